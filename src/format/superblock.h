@@ -1,0 +1,31 @@
+/* The superblock, versions 0 to 3, with what its extension says. */
+#pragma once
+
+#include "storage/medium.h"
+
+struct superblock {
+    unsigned version;
+    uint64_t base; /* Where it stands in the file: the size of the user block. */
+    struct widths widths;
+    unsigned group_leaf_k, group_node_k, chunk_node_k;
+    uint64_t end;  /* End-of-file address, relative to the base. */
+    uint64_t root; /* The root group's object header. */
+    uint64_t extension;
+    const char *unwritable; /* A feature of this file that Tutti cannot keep up to date, or NULL. */
+    uint8_t image[128];     /* As read, so that a patch keeps the fields not listed here. */
+};
+
+/* Searches for the signature. False, with OK, if the file has none. */
+MUST_CHECK status superblock_locate(bool *found, uint64_t *base, struct storage *storage);
+
+/* Reads the superblock of medium->storage and sets up the rest of `medium` and the storage's base.
+ * Fails with E_NOT_HDF5, E_TRUNCATED or E_CORRUPT. */
+MUST_CHECK status superblock_read(struct superblock *out, struct medium *medium);
+
+/* Starts a new file of version 2 or 3 from the version, base, widths and K values in *superblock:
+ * sets up `medium`, and allocates the superblock and, if the K values need one, an extension. The
+ * caller then makes the root group, sets `root`, and calls superblock_patch. */
+MUST_CHECK status superblock_create(struct superblock *superblock, struct medium *medium);
+
+/* Adds the PATCH_END_MARK write that records medium->end. Call it after the last allocation. */
+MUST_CHECK status superblock_patch(struct superblock *superblock, struct medium *medium);

@@ -1,0 +1,32 @@
+/* The unused stretches of a file that this rank may hand out; all zeros is empty. Neighbours are
+ * joined, and each call costs O(log n) in the number of stretches. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/memory.h"
+
+struct stretch {
+    uint64_t address, size;
+};
+
+typedef VECTOR(struct stretch) stretch_list;
+
+struct free_space {
+    struct free_node *root;
+    uint64_t total;
+};
+
+/* Overlap with space that is already free is E_CORRUPT, and changes nothing. */
+MUST_CHECK status free_space_add(struct free_space *space, struct stretch stretch);
+
+/* Takes `size` bytes from the lowest stretch that has them; false if none has. */
+bool free_space_take(uint64_t *address, struct free_space *space, uint64_t size);
+
+/* If a free stretch ends at `end`, forgets it and returns its start. Otherwise returns `end`. */
+uint64_t free_space_trim(struct free_space *space, uint64_t end);
+
+/* Appends every stretch, in address order. */
+MUST_CHECK status free_space_list(stretch_list *out, const struct free_space *space);
+
+void free_space_free(struct free_space *space);

@@ -1,0 +1,80 @@
+/* How on-disk structures reach the file: cached reads of the last commit, and a batch of writes
+ * that becomes the next one.
+ *
+ * A commit never overwrites what the last one needs, except by patches: small writes, each of which
+ * leaves a valid file behind it. Reads do not see the batch until medium_commit has written it. */
+#pragma once
+
+#include "base/cursor.h"
+#include "storage/free_space.h"
+#include "storage/storage.h"
+
+/* A write inside one such page happens whole or not at all when the process is killed. */
+enum { MEDIUM_PAGE = 4096 };
+
+/* Bytes in a stored address and in a stored length. */
+struct widths {
+    uint8_t offset, length;
+};
+
+/* Patches are written phase by phase, and in the order made within a phase. */
+enum patch_phase {
+    PATCH_END_MARK, /* The superblock's end-of-file address. */
+    PATCH_PREPARE,  /* Adds to a structure without changing what any object holds. */
+    PATCH_SWITCH,   /* An object header: moves one object to the new commit. */
+    PATCH_TIDY,     /* Hints that readers do not depend on. */
+};
+
+struct medium {
+    struct storage *storage;
+    uint64_t base; /* As given to storage_set_base: pages are counted from the start of the file. */
+    struct widths widths;
+    unsigned group_leaf_k, group_node_k, chunk_node_k;
+    uint64_t end;           /* Reads stop here; allocation raises it when `free` has no room. */
+    struct free_space free; /* What allocation draws on first. */
+    stretch_list released;  /* What the batch makes unused. The caller empties it after a commit. */
+    struct medium_cache *cache;
+    struct medium_batch *batch;
+};
+
+/* Frees the cache, the batch and the lists, but does not close the storage. */
+void medium_free(struct medium *medium);
+
+/* The bytes stay valid until medium_trim, medium_forget or medium_commit. A range that passes
+ * `end` is E_CORRUPT, naming `what` and its address, and nothing is allocated for it. */
+MUST_CHECK status medium_read(const uint8_t **out, struct medium *medium, uint64_t address,
+                              size_t size, const char *what);
+
+/* As medium_read, with `verify` run only the first time that this range is read. */
+MUST_CHECK status medium_read_verified(const uint8_t **out, struct medium *medium, uint64_t address,
+                                       size_t size, const char *what,
+                                       bool (*verify)(struct bytes block, const void *context),
+                                       const void *context);
+
+/* Brings the cache back within its bound. Costs nothing when it is. */
+void medium_trim(struct medium *medium);
+
+/* Empties the cache, after another rank has committed. */
+void medium_forget(struct medium *medium);
+
+/* Fresh space. With `patchable`, a block of at most MEDIUM_PAGE bytes lies within one page. */
+MUST_CHECK status medium_allocate(uint64_t *address, struct medium *medium, uint64_t size,
+                                  bool patchable);
+
+/* Copies bytes into the batch for space that nothing in the last commit points to. A large batch
+ * is written out early, so memory stays bounded. No range may be written twice in one batch. */
+MUST_CHECK status medium_write(struct medium *medium, uint64_t address, const void *bytes,
+                               size_t size);
+
+MUST_CHECK status medium_patch(struct medium *medium, enum patch_phase phase, uint64_t address,
+                               const void *bytes, size_t size);
+
+/* Notes space that will be unused once the batch is committed. */
+MUST_CHECK status medium_release(struct medium *medium, uint64_t address, uint64_t size);
+
+/* Writes the fresh blocks in a few large writes, makes the file at least `end` long, then writes
+ * the patches. Empties the batch and the cache whatever the result. Makes no collective call. */
+MUST_CHECK status medium_commit(struct medium *medium);
+
+/* Drops the batch and `released`, after a failure. */
+void medium_abandon(struct medium *medium);

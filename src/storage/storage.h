@@ -1,0 +1,69 @@
+/* A file as a list of (offset, length, buffer), over POSIX, MPI-IO or memory. Offsets are relative
+ * to the base, which skips the user block. Calls come from one thread at a time. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/error.h"
+
+struct storage;
+struct team;
+
+enum storage_mode { STORAGE_READ, STORAGE_UPDATE, STORAGE_CREATE_NEW, STORAGE_REPLACE };
+
+struct io_part {
+    uint64_t offset;
+    size_t size;
+    void *bytes;
+};
+
+/* Tells whether two paths name the same file. */
+struct file_identity {
+    uint64_t device, inode;
+};
+
+/* False if there is no such file. */
+bool storage_identify(struct file_identity *out, const char *path);
+
+/* With `lock`, takes flock's shared lock (reading) or exclusive lock before anything is truncated,
+ * as HDF5_USE_FILE_LOCKING asks. */
+MUST_CHECK status storage_open_posix(struct storage **out, const char *path, enum storage_mode mode,
+                                     bool lock);
+
+/* Held in memory. An existing file is loaded at once; with `write_back`, changes go to the file at
+ * each storage_publish and at close. */
+MUST_CHECK status storage_open_memory(struct storage **out, const char *path,
+                                      enum storage_mode mode, bool write_back);
+
+/* Opens an existing file, for STORAGE_READ or STORAGE_UPDATE. Open, sync, resize and close are
+ * collective; reads and writes are not. `hints` is as team_hints_capture makes it, or NULL. */
+MUST_CHECK status storage_open_mpiio(struct storage **out, const char *path, enum storage_mode mode,
+                                     struct team *team, const char *hints);
+
+/* Frees the handle whatever the result. */
+MUST_CHECK status storage_close(struct storage *storage);
+
+/* Whether every rank must make the calls that storage_open_mpiio lists. */
+bool storage_is_collective(const struct storage *storage);
+
+void storage_set_base(struct storage *storage, uint64_t base);
+
+/* Parts that touch end to end, in the order given, go to the system together. Bytes past the end
+ * of the file read as zero. */
+MUST_CHECK status storage_read_parts(struct storage *storage, const struct io_part *parts,
+                                     size_t count);
+MUST_CHECK status storage_write_parts(struct storage *storage, const struct io_part *parts,
+                                      size_t count);
+MUST_CHECK status storage_read(struct storage *storage, uint64_t offset, void *bytes, size_t size);
+MUST_CHECK status storage_write(struct storage *storage, uint64_t offset, const void *bytes,
+                                size_t size);
+
+MUST_CHECK status storage_size(uint64_t *out, struct storage *storage);
+MUST_CHECK status storage_resize(struct storage *storage, uint64_t size);
+
+/* Makes what was written readable by other processes. Only the memory back end has work to do. */
+MUST_CHECK status storage_publish(struct storage *storage);
+
+/* Waits until what was written is on stable storage. */
+MUST_CHECK status storage_sync(struct storage *storage);

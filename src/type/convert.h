@@ -1,0 +1,46 @@
+/* Conversion of elements between two datatypes, for datasets, attributes and fill values alike. */
+#pragma once
+
+#include "base/cursor.h"
+#include "type/type.h"
+
+/* Where a file keeps one variable-length value. */
+struct heap_id {
+    uint64_t address;
+    uint32_t index;
+};
+
+/* What a conversion needs beyond the bytes. Members that it does not need may be NULL. */
+struct convert_context {
+    void *heap;
+    /* The bytes stay valid until the next call of either function. */
+    status (*heap_get)(struct bytes *out, void *heap, struct heap_id id);
+    status (*heap_put)(struct heap_id *out, void *heap, struct bytes value);
+    H5MM_allocate_t allocate; /* For variable-length data in memory; NULL means malloc. */
+    void *allocate_info;
+    H5MM_free_t free;
+    void *free_info;
+    H5T_conv_except_func_t on_exception;
+    void *exception_info;
+    hid_t from_id, to_id; /* Passed on to `on_exception`. */
+};
+
+struct conversion;
+
+/* Sets *out to NULL, allocating nothing, when a plain copy converts. E_CONVERT describes both
+ * types when there is no conversion. */
+MUST_CHECK status conversion_plan(struct conversion **out, struct type *to, struct type *from);
+void conversion_free(struct conversion *conversion); /* NULL is allowed. */
+
+/* Whether the destination has members that the source lacks, which keep what they held. */
+bool conversion_keeps_destination(const struct conversion *conversion);
+
+/* Converts `count` packed elements. The buffers do not overlap and need no alignment. With
+ * `context` NULL, which is allowed when neither type uses the heap, it cannot fail and may run on
+ * several threads at once. Padding in a destination compound is left as it was. */
+MUST_CHECK status conversion_run(const struct conversion *conversion, void *to, const void *from,
+                                 size_t count, const struct convert_context *context);
+
+/* Frees the variable-length contents of `count` elements in memory. `context` may be NULL. */
+void type_reclaim(const struct type *type, void *elements, size_t count,
+                  const struct convert_context *context);
