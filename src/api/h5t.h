@@ -1,0 +1,31 @@
+/* Datatype identifiers, as the other entry points see them. */
+#pragma once
+
+#include "type/type.h"
+
+/* What a datatype identifier holds. */
+struct type_handle {
+    struct type *type; /* Owned, and laid out as in memory. */
+    bool read_only;    /* The setters refuse it. */
+    bool permanent;    /* Predefined or locked: H5Tclose refuses it too. */
+    /* The stored object that a committed datatype stands for, or NULL. `close_committed` runs when
+     * the identifier goes. */
+    void *committed;
+    status (*close_committed)(void *committed);
+};
+
+/* Each gives a borrowed pointer, or NULL with the error recorded. */
+struct type_handle *id_type_handle(hid_t id);
+struct type *id_type(hid_t id);
+
+/* A new identifier, or H5I_INVALID_HID with the error recorded. It takes a reference of its own to
+ * `type`, which may be laid out as in a file or as in memory. A setter on the identifier copies a
+ * shared type first, so a type that anyone else retains never changes. */
+hid_t type_register(struct type *type);
+
+/* Registers the predefined datatypes and sets the H5T_*_g globals. */
+MUST_CHECK status h5t_start(void);
+
+/* The type of a dataset, borrowed and laid out as in the file, or NULL with the error recorded.
+ * Defined with the dataset entry points. */
+struct type *dataset_id_type(hid_t id);
