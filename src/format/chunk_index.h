@@ -2,6 +2,7 @@
  * coordinates (element coordinates divided by the chunk's dimensions). */
 #pragma once
 
+#include "format/btree.h"
 #include "format/dataset_messages.h"
 
 struct chunk_place {
@@ -10,12 +11,24 @@ struct chunk_place {
     uint32_t mask;
 };
 
+/* The part of an index that the last search ended in, where the next is likely to end too. */
+struct chunk_finger {
+    bool set;
+    size_t record_size;
+    struct btree_leaf leaf; /* Of an array, only `records` (NULL when none is stored). */
+    size_t position;        /* In a B-tree leaf. */
+    uint64_t first, count;  /* The element numbers that an array's `records` stand for. */
+};
+
 /* A view of one dataset's index in the last commit. */
 struct chunk_index {
     struct medium *medium;
     struct layout *layout;
     const struct extent *extent; /* As committed. */
     bool filtered;
+    /* Starts as zeros. It points into the medium's cache, so zero it again after medium_trim,
+     * medium_forget or medium_commit. */
+    struct chunk_finger finger;
 };
 
 /* Sets the version and index of a new layout whose rank, chunk_dims and element_size are set:
@@ -24,7 +37,7 @@ void chunk_index_choose(struct layout *layout, const struct extent *extent, bool
                         bool modern);
 
 /* Any coordinates may be asked for, also beyond the extent. */
-MUST_CHECK status chunk_index_find(struct chunk_place *out, const struct chunk_index *index,
+MUST_CHECK status chunk_index_find(struct chunk_place *out, struct chunk_index *index,
                                    const uint64_t coords[]);
 
 /* Chunks in a list: entry i has its coordinates at coords.items + i * rank. */
