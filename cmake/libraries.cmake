@@ -1,0 +1,62 @@
+# libhdf5 and libhdf5_hl under both ABIs, from one set of objects.
+find_package(Threads REQUIRED)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate libisal blosc libzstd liblz4)
+pkg_check_modules(xxhash REQUIRED libxxhash)
+find_library(AEC_LIBRARY aec REQUIRED)
+find_library(SZIP_LIBRARY sz REQUIRED)
+
+add_library(public_headers INTERFACE)
+target_include_directories(public_headers INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(public_headers INTERFACE mpi sanitizers)
+
+add_library(internal_headers INTERFACE)
+target_include_directories(internal_headers INTERFACE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(internal_headers SYSTEM INTERFACE ${xxhash_INCLUDE_DIRS})
+target_link_libraries(internal_headers INTERFACE public_headers PkgConfig::codecs
+    ${SZIP_LIBRARY} ${AEC_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS} m)
+
+function(add_objects name)
+    add_library(${name} OBJECT ${ARGN})
+    target_link_libraries(${name} PRIVATE internal_headers)
+    # At -O2 GCC vectorises only loops whose length it knows.
+    target_compile_options(${name} PRIVATE -fvisibility=hidden -ftree-vectorize)
+endfunction()
+
+# The libraries carry no search path: with one they would load the MPI they were built on in place
+# of the program's. Nor are they linked -Bsymbolic: programs take copies of the identifier globals.
+function(add_public_library name abi exports)
+    add_library(${name}_${abi} SHARED ${ARGN})
+    target_link_libraries(${name}_${abi} PRIVATE internal_headers INTERFACE public_headers)
+    target_link_options(${name}_${abi} PRIVATE
+        LINKER:--version-script=${exports} LINKER:-z,defs LINKER:-z,nodelete)
+    set_target_properties(${name}_${abi} PROPERTIES
+        OUTPUT_NAME ${name} SUFFIX .so.${abi} SKIP_BUILD_RPATH ON LINK_DEPENDS ${exports}
+        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+    if(abi EQUAL 320)
+        add_custom_command(TARGET ${name}_${abi} POST_BUILD VERBATIM COMMAND ${CMAKE_COMMAND} -E
+            create_symlink lib${name}.so.${abi} ${PROJECT_BINARY_DIR}/lib/lib${name}.so)
+    endif()
+endfunction()
+
+file(GLOB core_sources CONFIGURE_DEPENDS src/*/*.c)
+list(FILTER core_sources EXCLUDE REGEX
+    "/src/(cli/[^/]*|highlevel/[^/]*|api/abi_3[12]0\\.c|api/unsupported[^/]*)$")
+file(GLOB unsupported_sources CONFIGURE_DEPENDS src/api/unsupported*.c)
+file(GLOB highlevel_sources CONFIGURE_DEPENDS src/highlevel/*.c)
+if(NOT highlevel_sources)
+    set(highlevel_sources ${PROJECT_BINARY_DIR}/empty.c)
+    file(CONFIGURE OUTPUT ${highlevel_sources} CONTENT "")
+endif()
+
+add_objects(core ${core_sources})
+add_objects(unsupported ${unsupported_sources})
+add_objects(highlevel ${highlevel_sources})
+
+foreach(abi 310 320)
+    add_objects(abi_${abi} src/api/abi_${abi}.c)
+    add_public_library(hdf5 ${abi} ${PROJECT_SOURCE_DIR}/cmake/exports_${abi}.map
+        $<TARGET_OBJECTS:core> $<TARGET_OBJECTS:unsupported> $<TARGET_OBJECTS:abi_${abi}>)
+    add_public_library(hdf5_hl ${abi} ${PROJECT_SOURCE_DIR}/cmake/exports_${abi}.map
+        $<TARGET_OBJECTS:highlevel>)
+    target_link_libraries(hdf5_hl_${abi} PUBLIC hdf5_${abi})
+endforeach()
