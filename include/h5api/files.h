@@ -1,0 +1,176 @@
+/* Files. */
+#pragma once
+
+#include "cache.h"
+
+H5_API_BEGIN
+
+#define H5F_ACC_RDONLY     0x0U
+#define H5F_ACC_RDWR       0x1U
+#define H5F_ACC_TRUNC      0x2U
+#define H5F_ACC_EXCL       0x4U
+#define H5F_ACC_CREAT      0x10U
+#define H5F_ACC_SWMR_WRITE 0x20U
+#define H5F_ACC_SWMR_READ  0x40U
+#define H5F_ACC_DEFAULT    0xffffU
+#define H5F_ACC_DEBUG      0x0U
+
+/* Which open identifiers to count or list. */
+#define H5F_OBJ_FILE     0x1U
+#define H5F_OBJ_DATASET  0x2U
+#define H5F_OBJ_GROUP    0x4U
+#define H5F_OBJ_DATATYPE 0x8U
+#define H5F_OBJ_ATTR     0x10U
+#define H5F_OBJ_ALL \
+    (H5F_OBJ_FILE | H5F_OBJ_DATASET | H5F_OBJ_GROUP | H5F_OBJ_DATATYPE | H5F_OBJ_ATTR)
+#define H5F_OBJ_LOCAL 0x20U
+
+#define H5F_FAMILY_DEFAULT                       0
+#define H5F_PAGE_BUFFER_SIZE_DEFAULT             SIZE_MAX
+#define H5F_MPIO_DEBUG_KEY                       "H5F_mpio_debug_key"
+#define H5F_UNLIMITED                            HSIZE_UNDEF
+#define H5F_NUM_METADATA_READ_RETRY_TYPES        21
+#define H5F_RFIC_UNUSUAL_NUM_UNUSED_NUMERIC_BITS 0x1U
+#define H5F_RFIC_ALL                             H5F_RFIC_UNUSUAL_NUM_UNUSED_NUMERIC_BITS
+
+typedef enum H5F_scope_t { H5F_SCOPE_LOCAL, H5F_SCOPE_GLOBAL } H5F_scope_t;
+
+typedef enum H5F_close_degree_t {
+    H5F_CLOSE_DEFAULT,
+    H5F_CLOSE_WEAK,
+    H5F_CLOSE_SEMI,
+    H5F_CLOSE_STRONG
+} H5F_close_degree_t;
+
+typedef enum H5F_libver_t {
+    H5F_LIBVER_ERROR = -1,
+    H5F_LIBVER_EARLIEST,
+    H5F_LIBVER_V18,
+    H5F_LIBVER_V110,
+    H5F_LIBVER_V112,
+    H5F_LIBVER_V114,
+    H5F_LIBVER_V200,
+    H5F_LIBVER_LATEST = 5,
+    H5F_LIBVER_NBOUNDS
+} H5F_libver_t;
+
+typedef enum H5F_fspace_strategy_t {
+    H5F_FSPACE_STRATEGY_FSM_AGGR,
+    H5F_FSPACE_STRATEGY_PAGE,
+    H5F_FSPACE_STRATEGY_AGGR,
+    H5F_FSPACE_STRATEGY_NONE,
+    H5F_FSPACE_STRATEGY_NTYPES
+} H5F_fspace_strategy_t;
+
+typedef enum H5F_file_space_type_t {
+    H5F_FILE_SPACE_DEFAULT,
+    H5F_FILE_SPACE_ALL_PERSIST,
+    H5F_FILE_SPACE_ALL,
+    H5F_FILE_SPACE_AGGR_VFD,
+    H5F_FILE_SPACE_VFD,
+    H5F_FILE_SPACE_NTYPES
+} H5F_file_space_type_t;
+
+typedef enum H5F_mem_t {
+    H5FD_MEM_NOLIST = -1,
+    H5FD_MEM_DEFAULT,
+    H5FD_MEM_SUPER,
+    H5FD_MEM_BTREE,
+    H5FD_MEM_DRAW,
+    H5FD_MEM_GHEAP,
+    H5FD_MEM_LHEAP,
+    H5FD_MEM_OHDR,
+    H5FD_MEM_NTYPES
+} H5F_mem_t;
+
+typedef struct H5F_info2_t {
+    struct {
+        unsigned version;
+        hsize_t super_size, super_ext_size;
+    } super;
+    struct {
+        unsigned version;
+        hsize_t meta_size, tot_space;
+    } free;
+    struct {
+        unsigned version;
+        hsize_t hdr_size;
+        H5_ih_info_t msgs_info;
+    } sohm;
+} H5F_info2_t;
+
+typedef struct H5F_info1_t {
+    hsize_t super_ext_size;
+    struct {
+        hsize_t hdr_size;
+        H5_ih_info_t msgs_info;
+    } sohm;
+} H5F_info1_t;
+
+typedef struct H5F_sect_info_t {
+    haddr_t addr;
+    hsize_t size;
+} H5F_sect_info_t;
+
+typedef struct H5F_retry_info_t {
+    unsigned nbins;
+    uint32_t *retries[H5F_NUM_METADATA_READ_RETRY_TYPES];
+} H5F_retry_info_t;
+
+typedef herr_t (*H5F_flush_cb_t)(hid_t object, void *context);
+
+herr_t H5Fclose(hid_t file);
+hid_t H5Fcreate(const char *filename, unsigned flags, hid_t fcpl, hid_t fapl);
+herr_t H5Fdelete(const char *filename, hid_t fapl);
+herr_t H5Fflush(hid_t object, H5F_scope_t scope);
+htri_t H5Fis_accessible(const char *container_name, hid_t fapl);
+htri_t H5Fis_hdf5(const char *file_name);
+herr_t H5Fmount(hid_t location, const char *name, hid_t child, hid_t list);
+hid_t H5Fopen(const char *filename, unsigned flags, hid_t fapl);
+hid_t H5Freopen(hid_t file);
+herr_t H5Fstart_swmr_write(hid_t file);
+herr_t H5Funmount(hid_t location, const char *name);
+
+/* Caches and buffers. */
+herr_t H5Fclear_elink_file_cache(hid_t file);
+herr_t H5Freset_mdc_hit_rate_stats(hid_t file);
+herr_t H5Freset_page_buffering_stats(hid_t file);
+herr_t H5Fstart_mdc_logging(hid_t file);
+herr_t H5Fstop_mdc_logging(hid_t file);
+herr_t H5Fset_mdc_config(hid_t file, const H5AC_cache_config_t *config);
+herr_t H5Fget_mdc_config(hid_t file, H5AC_cache_config_t *config);
+herr_t H5Fget_mdc_hit_rate(hid_t file, double *hit_rate);
+herr_t H5Fget_mdc_image_info(hid_t file, haddr_t *image_address, hsize_t *image_size);
+herr_t H5Fget_mdc_logging_status(hid_t file, bool *is_enabled, bool *is_currently_logging);
+herr_t H5Fget_mdc_size(hid_t file, size_t *max_size, size_t *min_clean_size, size_t *current_size,
+                       int *entry_count);
+herr_t H5Fget_metadata_read_retry_info(hid_t file, H5F_retry_info_t *info);
+herr_t H5Fget_page_buffering_stats(hid_t file, unsigned accesses[2], unsigned hits[2],
+                                   unsigned misses[2], unsigned evictions[2], unsigned bypasses[2]);
+
+/* Facts and settings of an open file. */
+herr_t H5Fformat_convert(hid_t file);
+herr_t H5Fincrement_filesize(hid_t file, hsize_t increment);
+hid_t H5Fget_access_plist(hid_t file);
+hid_t H5Fget_create_plist(hid_t file);
+herr_t H5Fset_dset_no_attrs_hint(hid_t file, bool minimize);
+herr_t H5Fget_dset_no_attrs_hint(hid_t file, bool *minimize);
+herr_t H5Fget_eoa(hid_t file, haddr_t *eoa);
+ssize_t H5Fget_file_image(hid_t file, void *buffer, size_t buffer_length);
+herr_t H5Fget_fileno(hid_t file, unsigned long *fileno);
+herr_t H5Fget_filesize(hid_t file, hsize_t *size);
+ssize_t H5Fget_free_sections(hid_t file, H5F_mem_t type, size_t count, H5F_sect_info_t *sect_info);
+hssize_t H5Fget_freespace(hid_t file);
+herr_t H5Fget_info1(hid_t object, H5F_info1_t *info);
+herr_t H5Fget_info2(hid_t object, H5F_info2_t *info);
+herr_t H5Fget_intent(hid_t file, unsigned *intent);
+herr_t H5Fset_latest_format(hid_t file, bool latest_format);
+herr_t H5Fset_libver_bounds(hid_t file, H5F_libver_t low, H5F_libver_t high);
+herr_t H5Fset_mpi_atomicity(hid_t file, bool flag);
+herr_t H5Fget_mpi_atomicity(hid_t file, bool *flag);
+ssize_t H5Fget_name(hid_t object, char *name, size_t size);
+ssize_t H5Fget_obj_count(hid_t file, unsigned types);
+ssize_t H5Fget_obj_ids(hid_t file, unsigned types, size_t max_objects, hid_t *object_id_list);
+herr_t H5Fget_vfd_handle(hid_t file, hid_t fapl, void **file_handle);
+
+H5_API_END

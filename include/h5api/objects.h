@@ -1,0 +1,192 @@
+/* What groups, datasets and stored datatypes have in common. */
+#pragma once
+
+#include "../H5public.h"
+
+H5_API_BEGIN
+
+/* Which fields of an information record to fill. */
+#define H5O_INFO_BASIC     0x1U
+#define H5O_INFO_TIME      0x2U
+#define H5O_INFO_NUM_ATTRS 0x4U
+#define H5O_INFO_ALL \
+    (H5O_INFO_BASIC | H5O_INFO_TIME | H5O_INFO_NUM_ATTRS | H5O_INFO_HDR | H5O_INFO_META_SIZE)
+#define H5O_NATIVE_INFO_HDR       0x8U
+#define H5O_NATIVE_INFO_META_SIZE 0x10U
+#define H5O_NATIVE_INFO_ALL       (H5O_NATIVE_INFO_HDR | H5O_NATIVE_INFO_META_SIZE)
+#define H5O_INFO_HDR              0x8U
+#define H5O_INFO_META_SIZE        0x10U
+
+#define H5O_COPY_SHALLOW_HIERARCHY_FLAG     0x1U
+#define H5O_COPY_EXPAND_SOFT_LINK_FLAG      0x2U
+#define H5O_COPY_EXPAND_EXT_LINK_FLAG       0x4U
+#define H5O_COPY_EXPAND_REFERENCE_FLAG      0x8U
+#define H5O_COPY_WITHOUT_ATTR_FLAG          0x10U
+#define H5O_COPY_PRESERVE_NULL_FLAG         0x20U
+#define H5O_COPY_MERGE_COMMITTED_DTYPE_FLAG 0x40U
+#define H5O_COPY_ALL                        0x7FU
+
+#define H5O_HDR_CHUNK0_SIZE             0x3
+#define H5O_HDR_ATTR_CRT_ORDER_TRACKED  0x4
+#define H5O_HDR_ATTR_CRT_ORDER_INDEXED  0x8
+#define H5O_HDR_ATTR_STORE_PHASE_CHANGE 0x10
+#define H5O_HDR_STORE_TIMES             0x20
+#define H5O_HDR_ALL_FLAGS                                                                    \
+    (H5O_HDR_CHUNK0_SIZE | H5O_HDR_ATTR_CRT_ORDER_TRACKED | H5O_HDR_ATTR_CRT_ORDER_INDEXED | \
+     H5O_HDR_ATTR_STORE_PHASE_CHANGE | H5O_HDR_STORE_TIMES)
+
+#define H5O_SHMESG_NONE_FLAG    0x0
+#define H5O_SHMESG_SDSPACE_FLAG 0x2U
+#define H5O_SHMESG_DTYPE_FLAG   0x8U
+#define H5O_SHMESG_FILL_FLAG    0x20U
+#define H5O_SHMESG_PLINE_FLAG   0x800U
+#define H5O_SHMESG_ATTR_FLAG    0x1000U
+#define H5O_SHMESG_ALL_FLAG                                                   \
+    (H5O_SHMESG_SDSPACE_FLAG | H5O_SHMESG_DTYPE_FLAG | H5O_SHMESG_FILL_FLAG | \
+     H5O_SHMESG_PLINE_FLAG | H5O_SHMESG_ATTR_FLAG)
+#define H5O_SHMESG_MAX_NINDEXES  8
+#define H5O_SHMESG_MAX_LIST_SIZE 5000
+
+extern const H5O_token_t H5O_TOKEN_UNDEF_g;
+#define H5O_TOKEN_UNDEF H5_PREDEFINED(H5O_TOKEN_UNDEF_g)
+#define H5O_IS_TOKEN_UNDEF(token) \
+    (memcmp(&(token), &H5O_TOKEN_UNDEF_g, sizeof H5O_TOKEN_UNDEF_g) == 0)
+
+typedef enum H5O_type_t {
+    H5O_TYPE_UNKNOWN = -1,
+    H5O_TYPE_GROUP,
+    H5O_TYPE_DATASET,
+    H5O_TYPE_NAMED_DATATYPE,
+    H5O_TYPE_MAP,
+    H5O_TYPE_NTYPES
+} H5O_type_t;
+
+typedef uint32_t H5O_msg_crt_idx_t;
+
+typedef struct H5O_hdr_info_t {
+    unsigned version, nmesgs;
+    unsigned nchunks, flags;
+    struct {
+        hsize_t total, meta;
+        hsize_t mesg, free;
+    } space;
+    struct {
+        uint64_t present, shared;
+    } mesg;
+} H5O_hdr_info_t;
+
+typedef struct H5O_info2_t {
+    unsigned long fileno;
+    H5O_token_t token;
+    H5O_type_t type;
+    unsigned rc;
+    time_t atime, mtime;
+    time_t ctime, btime;
+    hsize_t num_attrs;
+} H5O_info2_t;
+
+typedef struct H5O_native_info_t {
+    H5O_hdr_info_t hdr;
+    struct {
+        H5_ih_info_t obj, attr;
+    } meta_size;
+} H5O_native_info_t;
+
+typedef struct H5O_info1_t {
+    unsigned long fileno;
+    haddr_t addr;
+    H5O_type_t type;
+    unsigned rc;
+    time_t atime, mtime;
+    time_t ctime, btime;
+    hsize_t num_attrs;
+    H5O_hdr_info_t hdr;
+    struct {
+        H5_ih_info_t obj, attr;
+    } meta_size;
+} H5O_info1_t;
+
+typedef struct H5O_stat_t {
+    hsize_t size, free;
+    unsigned nmesgs, nchunks;
+} H5O_stat_t;
+
+typedef herr_t (*H5O_iterate2_t)(hid_t object, const char *name, const H5O_info2_t *info,
+                                 void *context);
+typedef herr_t (*H5O_iterate1_t)(hid_t object, const char *name, const H5O_info1_t *info,
+                                 void *context);
+
+typedef enum H5O_mcdt_search_ret_t {
+    H5O_MCDT_SEARCH_ERROR = -1,
+    H5O_MCDT_SEARCH_CONT,
+    H5O_MCDT_SEARCH_STOP
+} H5O_mcdt_search_ret_t;
+
+typedef H5O_mcdt_search_ret_t (*H5O_mcdt_search_cb_t)(void *context);
+
+herr_t H5Oclose(hid_t object);
+herr_t H5Ocopy(hid_t source_location, const char *source_name, hid_t target_location,
+               const char *target_name, hid_t copy_list, hid_t lcpl);
+herr_t H5Odecr_refcount(hid_t object);
+htri_t H5Oexists_by_name(hid_t location, const char *name, hid_t lapl);
+herr_t H5Oflush(hid_t object);
+herr_t H5Oincr_refcount(hid_t object);
+herr_t H5Olink(hid_t object, hid_t new_location, const char *new_name, hid_t lcpl, hid_t lapl);
+hid_t H5Oopen(hid_t location, const char *name, hid_t lapl);
+hid_t H5Oopen_by_addr(hid_t location, haddr_t address);
+hid_t H5Oopen_by_idx(hid_t location, const char *group_name, H5_index_t index_by,
+                     H5_iter_order_t order, hsize_t index, hid_t lapl);
+hid_t H5Oopen_by_token(hid_t location, H5O_token_t token);
+herr_t H5Orefresh(hid_t object);
+
+herr_t H5Ovisit1(hid_t object, H5_index_t index_by, H5_iter_order_t order, H5O_iterate1_t visit,
+                 void *context);
+herr_t H5Ovisit2(hid_t object, H5_index_t index_by, H5_iter_order_t order, H5O_iterate1_t visit,
+                 void *context, unsigned fields);
+herr_t H5Ovisit3(hid_t object, H5_index_t index_by, H5_iter_order_t order, H5O_iterate2_t visit,
+                 void *context, unsigned fields);
+herr_t H5Ovisit_by_name1(hid_t location, const char *object_name, H5_index_t index_by,
+                         H5_iter_order_t order, H5O_iterate1_t visit, void *context, hid_t lapl);
+herr_t H5Ovisit_by_name2(hid_t location, const char *object_name, H5_index_t index_by,
+                         H5_iter_order_t order, H5O_iterate1_t visit, void *context,
+                         unsigned fields, hid_t lapl);
+herr_t H5Ovisit_by_name3(hid_t location, const char *object_name, H5_index_t index_by,
+                         H5_iter_order_t order, H5O_iterate2_t visit, void *context,
+                         unsigned fields, hid_t lapl);
+herr_t H5Oget_info1(hid_t location, H5O_info1_t *info);
+herr_t H5Oget_info2(hid_t location, H5O_info1_t *info, unsigned fields);
+herr_t H5Oget_info3(hid_t location, H5O_info2_t *info, unsigned fields);
+herr_t H5Oget_info_by_idx1(hid_t location, const char *group_name, H5_index_t index_by,
+                           H5_iter_order_t order, hsize_t index, H5O_info1_t *info, hid_t lapl);
+herr_t H5Oget_info_by_idx2(hid_t location, const char *group_name, H5_index_t index_by,
+                           H5_iter_order_t order, hsize_t index, H5O_info1_t *info, unsigned fields,
+                           hid_t lapl);
+herr_t H5Oget_info_by_idx3(hid_t location, const char *group_name, H5_index_t index_by,
+                           H5_iter_order_t order, hsize_t index, H5O_info2_t *info, unsigned fields,
+                           hid_t lapl);
+herr_t H5Oget_info_by_name1(hid_t location, const char *name, H5O_info1_t *info, hid_t lapl);
+herr_t H5Oget_info_by_name2(hid_t location, const char *name, H5O_info1_t *info, unsigned fields,
+                            hid_t lapl);
+herr_t H5Oget_info_by_name3(hid_t location, const char *name, H5O_info2_t *info, unsigned fields,
+                            hid_t lapl);
+herr_t H5Oget_native_info(hid_t location, H5O_native_info_t *info, unsigned fields);
+herr_t H5Oget_native_info_by_idx(hid_t location, const char *group_name, H5_index_t index_by,
+                                 H5_iter_order_t order, hsize_t index, H5O_native_info_t *info,
+                                 unsigned fields, hid_t lapl);
+herr_t H5Oget_native_info_by_name(hid_t location, const char *name, H5O_native_info_t *info,
+                                  unsigned fields, hid_t lapl);
+
+herr_t H5Oare_mdc_flushes_disabled(hid_t object, bool *are_disabled);
+herr_t H5Odisable_mdc_flushes(hid_t object);
+herr_t H5Oenable_mdc_flushes(hid_t object);
+herr_t H5Otoken_cmp(hid_t location, const H5O_token_t *first, const H5O_token_t *second,
+                    int *order);
+herr_t H5Otoken_from_str(hid_t location, const char *token_text, H5O_token_t *token);
+herr_t H5Otoken_to_str(hid_t location, const H5O_token_t *token, char **token_text);
+herr_t H5Oset_comment(hid_t object, const char *comment);
+ssize_t H5Oget_comment(hid_t object, char *comment, size_t size);
+herr_t H5Oset_comment_by_name(hid_t location, const char *name, const char *comment, hid_t lapl);
+ssize_t H5Oget_comment_by_name(hid_t location, const char *name, char *comment, size_t size,
+                               hid_t lapl);
+
+H5_API_END

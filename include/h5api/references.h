@@ -1,0 +1,66 @@
+/* References to objects, regions and attributes. */
+#pragma once
+
+#include "groups.h"
+
+H5_API_BEGIN
+
+#define H5R_OBJ_REF_BUF_SIZE      sizeof(haddr_t)
+#define H5R_DSET_REG_REF_BUF_SIZE (sizeof(haddr_t) + 4)
+#define H5R_REF_BUF_SIZE          64
+#define H5R_OBJECT                H5R_OBJECT1
+#define H5R_DATASET_REGION        H5R_DATASET_REGION1
+
+typedef enum {
+    H5R_BADTYPE = -1,
+    H5R_OBJECT1,
+    H5R_DATASET_REGION1,
+    H5R_OBJECT2,
+    H5R_DATASET_REGION2,
+    H5R_ATTR,
+    H5R_MAXTYPE
+} H5R_type_t;
+
+typedef struct {
+    union {
+        uint8_t __data[H5R_REF_BUF_SIZE];
+        int64_t align;
+    } u;
+} H5R_ref_t;
+
+herr_t H5Rcopy(const H5R_ref_t *source_reference, H5R_ref_t *target_reference);
+herr_t H5Rcreate_attr(hid_t location, const char *name, const char *attribute_name, hid_t oapl,
+                      H5R_ref_t *reference);
+herr_t H5Rcreate_object(hid_t location, const char *name, hid_t oapl, H5R_ref_t *reference);
+herr_t H5Rcreate_region(hid_t location, const char *name, hid_t space, hid_t oapl,
+                        H5R_ref_t *reference);
+herr_t H5Rdestroy(H5R_ref_t *reference);
+htri_t H5Requal(const H5R_ref_t *first, const H5R_ref_t *second);
+hid_t H5Ropen_attr(H5R_ref_t *reference, hid_t rapl, hid_t aapl);
+hid_t H5Ropen_object(H5R_ref_t *reference, hid_t rapl, hid_t oapl);
+hid_t H5Ropen_region(H5R_ref_t *reference, hid_t rapl, hid_t oapl);
+ssize_t H5Rget_attr_name(const H5R_ref_t *reference, char *name, size_t size);
+ssize_t H5Rget_file_name(const H5R_ref_t *reference, char *name, size_t size);
+ssize_t H5Rget_obj_name(H5R_ref_t *reference, hid_t rapl, char *name, size_t size);
+herr_t H5Rget_obj_type3(H5R_ref_t *reference, hid_t rapl, H5O_type_t *object_type);
+H5R_type_t H5Rget_type(const H5R_ref_t *reference);
+
+/* The forms from before 1.12. */
+typedef haddr_t hobj_ref_t;
+
+typedef struct {
+    uint8_t __data[H5R_DSET_REG_REF_BUF_SIZE];
+} hdset_reg_ref_t;
+
+herr_t H5Rcreate(void *reference, hid_t location, const char *name, H5R_type_t reference_type,
+                 hid_t space);
+hid_t H5Rdereference1(hid_t object, H5R_type_t reference_type, const void *reference);
+hid_t H5Rdereference2(hid_t object, hid_t oapl, H5R_type_t reference_type, const void *reference);
+ssize_t H5Rget_name(hid_t location, H5R_type_t reference_type, const void *reference, char *name,
+                    size_t size);
+H5G_obj_t H5Rget_obj_type1(hid_t id, H5R_type_t reference_type, const void *reference);
+herr_t H5Rget_obj_type2(hid_t id, H5R_type_t reference_type, const void *reference,
+                        H5O_type_t *object_type);
+hid_t H5Rget_region(hid_t dataset, H5R_type_t reference_type, const void *reference);
+
+H5_API_END
