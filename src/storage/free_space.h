@@ -23,6 +23,15 @@ MUST_CHECK status free_space_add(struct free_space *space, struct stretch stretc
 /* Takes `size` bytes from the lowest stretch that has them; false if none has. */
 bool free_space_take(uint64_t *address, struct free_space *space, uint64_t size);
 
+/* The lowest stretch of at least `size` bytes, left in place; false if there is none. */
+bool free_space_find(struct stretch *out, const struct free_space *space, uint64_t size);
+
+/* Takes the first `size` bytes of a stretch that free_space_find has just given. */
+void free_space_take_from(struct free_space *space, struct stretch found, uint64_t size);
+
+/* Whether every byte of `stretch` is free. */
+bool free_space_holds(const struct free_space *space, struct stretch stretch);
+
 /* If a free stretch ends at `end`, forgets it and returns its start. Otherwise returns `end`. */
 uint64_t free_space_trim(struct free_space *space, uint64_t end);
 

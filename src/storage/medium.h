@@ -51,10 +51,12 @@ MUST_CHECK status medium_read_verified(const uint8_t **out, struct medium *mediu
                                        bool (*verify)(struct bytes block, const void *context),
                                        const void *context);
 
-/* Brings the cache back within its bound. Costs nothing when it is. */
+/* Brings the cache back within its bound: about 16 MiB, and one larger structure while that is in
+ * use. Costs nothing when it is. */
 void medium_trim(struct medium *medium);
 
-/* Empties the cache, after another rank has committed. */
+/* Empties the cache, after another rank has committed. The cache reads ahead, so this is also
+ * needed before medium_read is asked for bytes that went straight to the storage. */
 void medium_forget(struct medium *medium);
 
 /* Fresh space. With `patchable`, a block of at most MEDIUM_PAGE bytes lies within one page. */
@@ -69,7 +71,8 @@ MUST_CHECK status medium_write(struct medium *medium, uint64_t address, const vo
 MUST_CHECK status medium_patch(struct medium *medium, enum patch_phase phase, uint64_t address,
                                const void *bytes, size_t size);
 
-/* Notes space that will be unused once the batch is committed. */
+/* Notes space that will be unused once the batch is committed. A range that passes `end` is
+ * E_CORRUPT. medium_commit adds what is left of the padding before patchable blocks. */
 MUST_CHECK status medium_release(struct medium *medium, uint64_t address, uint64_t size);
 
 /* Writes the fresh blocks in a few large writes, makes the file at least `end` long, then writes

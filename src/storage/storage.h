@@ -26,8 +26,11 @@ struct file_identity {
 /* False if there is no such file. */
 bool storage_identify(struct file_identity *out, const char *path);
 
+/* What HDF5_USE_FILE_LOCKING asks for, or `by_default` (the access property) if it asks nothing. */
+bool storage_wants_lock(bool by_default);
+
 /* With `lock`, takes flock's shared lock (reading) or exclusive lock before anything is truncated,
- * as HDF5_USE_FILE_LOCKING asks. */
+ * unless HDF5_USE_FILE_LOCKING turns locks off or the file system has none. */
 MUST_CHECK status storage_open_posix(struct storage **out, const char *path, enum storage_mode mode,
                                      bool lock);
 
@@ -59,6 +62,7 @@ MUST_CHECK status storage_read(struct storage *storage, uint64_t offset, void *b
 MUST_CHECK status storage_write(struct storage *storage, uint64_t offset, const void *bytes,
                                 size_t size);
 
+/* These sizes leave out the bytes before the base. */
 MUST_CHECK status storage_size(uint64_t *out, struct storage *storage);
 MUST_CHECK status storage_resize(struct storage *storage, uint64_t size);
 

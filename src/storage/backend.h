@@ -1,0 +1,36 @@
+/* What each back end gives storage.c. Offsets and sizes here count from the start of the file. */
+#pragma once
+
+#include "storage/storage.h"
+
+enum io_direction { IO_READ, IO_WRITE };
+
+struct backend {
+    bool collective;
+
+    /* Moves parts that lie end to end from `offset`, and end within 63 bits. Some may be empty. */
+    status (*transfer)(struct storage *storage, enum io_direction direction, uint64_t offset,
+                       const struct io_part *parts, size_t count);
+    status (*size)(uint64_t *out, struct storage *storage);
+    status (*resize)(struct storage *storage, uint64_t size);
+    status (*publish)(struct storage *storage); /* NULL if writes are public at once. */
+    status (*sync)(struct storage *storage);
+
+    /* Releases what the back end holds, but not the handle. */
+    status (*close)(struct storage *storage);
+};
+
+/* The first member of each back end's handle. */
+struct storage {
+    const struct backend *backend;
+    const char *path;
+    uint64_t base;
+    bool writable;
+};
+
+/* A zeroed handle of `size` bytes that one free() releases, or NULL. */
+void *storage_new(size_t size, const struct backend *backend, const char *path,
+                  enum storage_mode mode);
+
+/* Records "unable to <action> file '<path>'" with the reason in errno, and returns `code`. */
+status storage_system_failure(status code, const char *action, const char *path);

@@ -1,0 +1,236 @@
+/* The write side of a medium: allocation, and the batch that a commit writes in a safe order. */
+#include "storage/medium.h"
+
+#include <inttypes.h>
+
+#include "base/buffer.h"
+#include "base/checked.h"
+
+/* Fresh bytes are written out early beyond this much. */
+#define BATCH_BOUND (4 * MIB)
+
+/* A block this large is worth a write of its own, and is not copied. */
+#define DIRECT_SIZE (256 * KIB)
+
+enum { PATCH_PHASES = PATCH_TIDY + 1 };
+
+struct queued_write {
+    uint64_t address;
+    size_t size, position; /* In the queue's bytes. */
+};
+
+struct write_queue {
+    VECTOR(struct queued_write) writes;
+    struct buffer bytes;
+};
+
+struct medium_batch {
+    struct write_queue fresh, patches[PATCH_PHASES];
+
+    /* What allocation skipped to keep a block within a page, and has not handed out since. Only
+     * these gaps may be overwritten to join two writes: any other may hold somebody's data. */
+    struct free_space padding;
+};
+
+typedef VECTOR(struct io_part) part_list;
+
+static status open_batch(struct medium *medium)
+{
+    if (!medium->batch)
+        medium->batch = calloc(1, sizeof *medium->batch);
+    REQUIRE_MEMORY(medium->batch);
+    return OK;
+}
+
+static void queue_free(struct write_queue *queue)
+{
+    VECTOR_FREE(&queue->writes);
+    buffer_free(&queue->bytes);
+}
+
+static void drop_batch(struct medium *medium)
+{
+    AUTO_FREE struct medium_batch *batch = TAKE(medium->batch);
+    if (!batch)
+        return;
+    queue_free(&batch->fresh);
+    for (int phase = 0; phase < PATCH_PHASES; phase++)
+        queue_free(&batch->patches[phase]);
+    free_space_free(&batch->padding);
+}
+
+/* The bytes to skip at `address` so that `size` bytes lie within one page. */
+static uint64_t padding_before(const struct medium *medium, uint64_t address, uint64_t size)
+{
+    uint64_t room = MEDIUM_PAGE - (medium->base + address) % MEDIUM_PAGE;
+    return size > room ? room : 0;
+}
+
+/* A stretch of nearly twice the size holds the block wherever the page boundary falls. */
+static bool find_free(struct stretch *out, const struct medium *medium, uint64_t size, bool in_page)
+{
+    if (!free_space_find(out, &medium->free, size))
+        return false;
+    return !in_page || padding_before(medium, out->address, size) + size <= out->size ||
+           free_space_find(out, &medium->free, 2 * size - 1);
+}
+
+/* The end of the file is stored as an address too, and all ones means "undefined". */
+static status check_growth(const struct medium *medium, uint64_t size)
+{
+    unsigned width = medium->widths.offset;
+    uint64_t limit = width >= sizeof limit ? INT64_MAX : ((uint64_t)1 << (8 * width)) - 2;
+    uint64_t end;
+    REQUIRE(checked_add(&end, medium->base, medium->end) && checked_add(&end, end, size) &&
+                end <= limit,
+            E_LIMIT, "a file with %u-byte addresses cannot grow beyond %" PRIu64 " bytes", width,
+            limit);
+    return OK;
+}
+
+status medium_allocate(uint64_t *address, struct medium *medium, uint64_t size, bool patchable)
+{
+    if (medium->batch && free_space_take(address, &medium->batch->padding, size))
+        return OK;
+    bool in_page = patchable && size <= MEDIUM_PAGE;
+    struct stretch found;
+    bool is_reused = find_free(&found, medium, size, in_page);
+    uint64_t start = is_reused ? found.address : medium->end;
+    uint64_t padding = in_page ? padding_before(medium, start, size) : 0;
+    if (!is_reused)
+        TRY(check_growth(medium, padding + size));
+    if (padding > 0) {
+        TRY(open_batch(medium));
+        TRY(free_space_add(&medium->batch->padding, (struct stretch){start, padding}));
+    }
+    if (is_reused)
+        free_space_take_from(&medium->free, found, padding + size);
+    else
+        medium->end += padding + size;
+    *address = start + padding;
+    return OK;
+}
+
+static status queue_add(struct write_queue *queue, uint64_t address, const void *bytes, size_t size)
+{
+    size_t position = queue->bytes.size;
+    TRY(VECTOR_RESERVE(&queue->writes, queue->writes.count + 1));
+    buffer_put(&queue->bytes, bytes, size);
+    TRY(buffer_status(&queue->bytes));
+    struct queued_write *next = queue->writes.items + queue->writes.count;
+    if (queue->writes.count > 0 && next[-1].address + next[-1].size == address) {
+        next[-1].size += size;
+    } else {
+        *next = (struct queued_write){address, size, position};
+        queue->writes.count++;
+    }
+    return OK;
+}
+
+/* Writes a queue in its order. Gaps that lie in `padding`, if given, are filled with zeros. */
+static status queue_write(struct medium *medium, struct write_queue *queue,
+                          const struct free_space *padding)
+{
+    static uint8_t zeros[MEDIUM_PAGE];
+    AUTO_FREE part_list parts = {0};
+    uint64_t end = UINT64_MAX;
+    VECTOR_EACH (write, &queue->writes) {
+        struct stretch gap = {end, write->address - end};
+        if (padding && write->address > end && gap.size <= sizeof zeros &&
+            free_space_holds(padding, gap))
+            TRY(VECTOR_PUSH(&parts, (struct io_part){gap.address, gap.size, zeros}));
+        uint8_t *bytes = queue->bytes.data + write->position;
+        TRY(VECTOR_PUSH(&parts, (struct io_part){write->address, write->size, bytes}));
+        end = write->address + write->size;
+    }
+    return storage_write_parts(medium->storage, parts.items, parts.count);
+}
+
+static int by_address(const void *a, const void *b)
+{
+    return compare_u64(((const struct queued_write *)a)->address,
+                       ((const struct queued_write *)b)->address);
+}
+
+static status write_fresh(struct medium *medium)
+{
+    struct write_queue *fresh = &medium->batch->fresh;
+    VECTOR_SORT(&fresh->writes, by_address);
+    for (size_t i = 1; i < fresh->writes.count; i++) {
+        const struct queued_write *write = &fresh->writes.items[i];
+        REQUIRE(write->address - write[-1].address >= write[-1].size, E_CORRUPT,
+                "two structures claim address %" PRIu64, write->address);
+    }
+    TRY(queue_write(medium, fresh, &medium->batch->padding));
+    fresh->writes.count = fresh->bytes.size = 0;
+    return OK;
+}
+
+status medium_write(struct medium *medium, uint64_t address, const void *bytes, size_t size)
+{
+    if (size == 0)
+        return OK;
+    if (size >= DIRECT_SIZE)
+        return storage_write(medium->storage, address, bytes, size);
+    TRY(open_batch(medium));
+    if (medium->batch->fresh.bytes.size + size > BATCH_BOUND)
+        TRY(write_fresh(medium));
+    return queue_add(&medium->batch->fresh, address, bytes, size);
+}
+
+status medium_patch(struct medium *medium, enum patch_phase phase, uint64_t address,
+                    const void *bytes, size_t size)
+{
+    TRY(open_batch(medium));
+    return size > 0 ? queue_add(&medium->batch->patches[phase], address, bytes, size) : OK;
+}
+
+status medium_release(struct medium *medium, uint64_t address, uint64_t size)
+{
+    if (size == 0)
+        return OK;
+    REQUIRE(address <= medium->end && size <= medium->end - address, E_CORRUPT,
+            "%" PRIu64 " bytes to be freed at address %" PRIu64 " pass the end of the file", size,
+            address);
+    return VECTOR_PUSH(&medium->released, (struct stretch){address, size});
+}
+
+/* A write does this because resizing is collective under MPI-IO. */
+static status lengthen_file(struct medium *medium)
+{
+    uint64_t size;
+    TRY(storage_size(&size, medium->storage));
+    return size < medium->end ? storage_write(medium->storage, medium->end - 1, "", 1) : OK;
+}
+
+static status write_batch(struct medium *medium)
+{
+    TRY(open_batch(medium));
+    TRY(free_space_list(&medium->released, &medium->batch->padding));
+    TRY(write_fresh(medium));
+    TRY(lengthen_file(medium));
+    for (int phase = 0; phase < PATCH_PHASES; phase++)
+        TRY(queue_write(medium, &medium->batch->patches[phase], NULL));
+    return OK;
+}
+
+status medium_commit(struct medium *medium)
+{
+    status result = write_batch(medium);
+    drop_batch(medium);
+    medium_forget(medium);
+    return result;
+}
+
+void medium_abandon(struct medium *medium)
+{
+    drop_batch(medium);
+    VECTOR_FREE(&medium->released);
+}
+
+void medium_free(struct medium *medium)
+{
+    medium_abandon(medium);
+    medium_forget(medium);
+    free_space_free(&medium->free);
+}

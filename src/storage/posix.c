@@ -1,0 +1,201 @@
+/* The back end for one host: a file descriptor and vectored, positioned transfers. */
+#include "storage/backend.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include "base/checked.h"
+#include "base/memory.h"
+
+/* Systems refuse or shorten a call that moves 2 GiB. */
+#define CALL_BYTES_MAX GIB
+
+struct posix_file {
+    struct storage storage;
+    int descriptor;
+};
+
+static int descriptor_of(const struct storage *storage)
+{
+    return ((const struct posix_file *)storage)->descriptor;
+}
+
+/* What a transfer has yet to move: the parts before `end`, less `done` bytes of the first. */
+struct remainder {
+    const struct io_part *part, *end;
+    size_t done;
+};
+
+static void remainder_skip(struct remainder *left, size_t size)
+{
+    left->done += size;
+    for (; left->part < left->end && left->done >= left->part->size; left->part++)
+        left->done -= left->part->size;
+}
+
+static int remainder_list(struct iovec vectors[IOV_MAX], struct remainder left)
+{
+    int count = 0;
+    for (size_t room = CALL_BYTES_MAX; left.part < left.end && count < IOV_MAX && room > 0;) {
+        size_t size = min_u64(left.part->size - left.done, room);
+        vectors[count++] = (struct iovec){(char *)left.part->bytes + left.done, size};
+        room -= size;
+        remainder_skip(&left, size);
+    }
+    return count;
+}
+
+static void remainder_zero(struct remainder left)
+{
+    while (left.part < left.end) {
+        size_t size = left.part->size - left.done;
+        memset((char *)left.part->bytes + left.done, 0, size);
+        remainder_skip(&left, size);
+    }
+}
+
+static status posix_transfer(struct storage *storage, enum io_direction direction, uint64_t offset,
+                             const struct io_part *parts, size_t count)
+{
+    struct remainder left = {parts, parts + count, 0};
+    for (remainder_skip(&left, 0); left.part < left.end;) {
+        struct iovec vectors[IOV_MAX];
+        int listed = remainder_list(vectors, left);
+        ssize_t moved = direction == IO_READ
+                            ? preadv(descriptor_of(storage), vectors, listed, (off_t)offset)
+                            : pwritev(descriptor_of(storage), vectors, listed, (off_t)offset);
+        if (moved < 0 && errno == EINTR)
+            continue;
+        if (moved < 0)
+            return storage_system_failure(E_IO, direction == IO_READ ? "read" : "write",
+                                          storage->path);
+        if (moved == 0) {
+            REQUIRE(direction == IO_READ, E_IO, "unable to write file '%s': it takes no more bytes",
+                    storage->path);
+            remainder_zero(left);
+            break;
+        }
+        offset += (uint64_t)moved;
+        remainder_skip(&left, (size_t)moved);
+    }
+    return OK;
+}
+
+static status posix_size(uint64_t *out, struct storage *storage)
+{
+    struct stat facts;
+    if (fstat(descriptor_of(storage), &facts) != 0)
+        return storage_system_failure(E_IO, "measure", storage->path);
+    *out = (uint64_t)facts.st_size;
+    return OK;
+}
+
+/* After a truncation to zero, even of an empty file, ext4 writes everything out at close. */
+static status posix_resize(struct storage *storage, uint64_t size)
+{
+    uint64_t present = 0;
+    TRY(posix_size(&present, storage));
+    if (present != size && TEMP_FAILURE_RETRY(ftruncate(descriptor_of(storage), (off_t)size)) != 0)
+        return storage_system_failure(E_IO, "resize", storage->path);
+    return OK;
+}
+
+/* EINVAL marks a special file, which has nothing to keep. */
+static status posix_sync(struct storage *storage)
+{
+    if (TEMP_FAILURE_RETRY(fdatasync(descriptor_of(storage))) != 0 && errno != EINVAL)
+        return storage_system_failure(E_IO, "sync", storage->path);
+    return OK;
+}
+
+/* Linux releases the descriptor even when close is interrupted, so it is never tried again. */
+static status posix_close(struct storage *storage)
+{
+    if (close(descriptor_of(storage)) != 0 && errno != EINTR)
+        return storage_system_failure(E_IO, "close", storage->path);
+    return OK;
+}
+
+static const struct backend posix_backend = {
+    .transfer = posix_transfer,
+    .size = posix_size,
+    .resize = posix_resize,
+    .sync = posix_sync,
+    .close = posix_close,
+};
+
+bool storage_identify(struct file_identity *out, const char *path)
+{
+    struct stat facts;
+    if (stat(path, &facts) != 0)
+        return false;
+    *out = (struct file_identity){facts.st_dev, facts.st_ino};
+    return true;
+}
+
+bool storage_wants_lock(bool by_default)
+{
+    const char *setting = getenv("HDF5_USE_FILE_LOCKING");
+    if (!setting)
+        return by_default;
+    if (strcmp(setting, "FALSE") == 0 || strcmp(setting, "0") == 0)
+        return false;
+    return by_default || strcmp(setting, "TRUE") == 0 || strcmp(setting, "1") == 0 ||
+           strcmp(setting, "BEST_EFFORT") == 0;
+}
+
+static status take_lock(const struct storage *storage)
+{
+    enum { KERNEL_ENOTSUPP = 524 }; /* Some parallel file systems let this internal code out. */
+    int kind = storage->writable ? LOCK_EX : LOCK_SH;
+    if (TEMP_FAILURE_RETRY(flock(descriptor_of(storage), kind | LOCK_NB)) == 0)
+        return OK;
+    if (errno == ENOSYS || errno == EOPNOTSUPP || errno == ENOLCK || errno == KERNEL_ENOTSUPP)
+        return OK;
+    REQUIRE(errno != EWOULDBLOCK, E_NO_FILE,
+            "unable to lock file '%s': it is open elsewhere (errno = %d)", storage->path,
+            EWOULDBLOCK);
+    return storage_system_failure(E_NO_FILE, "lock", storage->path);
+}
+
+static status prepare(struct storage *storage, enum storage_mode mode, bool lock)
+{
+    struct stat facts;
+    if (fstat(descriptor_of(storage), &facts) != 0)
+        return storage_system_failure(E_NO_FILE, "open", storage->path);
+    if (S_ISDIR(facts.st_mode)) {
+        errno = EISDIR;
+        return storage_system_failure(E_NO_FILE, "open", storage->path);
+    }
+    if (lock && storage_wants_lock(true))
+        TRY(take_lock(storage));
+    return mode == STORAGE_REPLACE ? posix_resize(storage, 0) : OK;
+}
+
+status storage_open_posix(struct storage **out, const char *path, enum storage_mode mode, bool lock)
+{
+    static const int flags[] = {
+        [STORAGE_READ] = O_RDONLY,
+        [STORAGE_UPDATE] = O_RDWR,
+        [STORAGE_CREATE_NEW] = O_RDWR | O_CREAT | O_EXCL,
+        [STORAGE_REPLACE] = O_RDWR | O_CREAT,
+    };
+    AUTO_FREE struct posix_file *file = storage_new(sizeof *file, &posix_backend, path, mode);
+    REQUIRE_MEMORY(file);
+    file->descriptor = (int)TEMP_FAILURE_RETRY(open(path, flags[mode] | O_CLOEXEC, 0666));
+    if (file->descriptor < 0)
+        return storage_system_failure(E_NO_FILE, flags[mode] & O_CREAT ? "create" : "open", path);
+    status result = prepare(&file->storage, mode, lock);
+    if (result != OK) {
+        (void)close(file->descriptor); /* Nothing was written, and the first failure says more. */
+        return result;
+    }
+    *out = &TAKE(file)->storage;
+    return OK;
+}
