@@ -1,0 +1,410 @@
+#include "format/btree1.h"
+
+#include <inttypes.h>
+#include <limits.h>
+
+#include "base/buffer.h"
+#include "base/checked.h"
+#include "format/btree_plan.h"
+
+enum { NODE_PREFIX = 8, ANY_LEVEL = INT_MAX };
+
+enum side { LEFT, RIGHT };
+
+struct node {
+    const uint8_t *siblings, *records;
+    size_t count;
+    unsigned level;
+};
+
+struct btree1 btree1_of_group(struct medium *medium, uint64_t address)
+{
+    return (struct btree1){.medium = medium,
+                           .address = address,
+                           .type = BTREE1_GROUP,
+                           .key_size = medium->widths.length,
+                           .capacity = 2 * (size_t)medium->group_node_k};
+}
+
+struct btree1 btree1_of_chunks(struct medium *medium, uint64_t address, unsigned rank,
+                               uint64_t element_size)
+{
+    return (struct btree1){.medium = medium,
+                           .address = address,
+                           .type = BTREE1_CHUNK,
+                           .key_size = BTREE1_CHUNK_OFFSETS + (rank + 1) * sizeof(uint64_t),
+                           .capacity = 2 * (size_t)medium->chunk_node_k,
+                           .element_size = element_size};
+}
+
+static uint64_t address_at(const struct btree1 *tree, const uint8_t *field)
+{
+    struct cursor c = cursor_over(field, tree->medium->widths.offset);
+    return cursor_addr(&c, c.size);
+}
+
+uint64_t btree1_child(const struct btree1 *tree, const uint8_t *record)
+{
+    return address_at(tree, record + tree->key_size);
+}
+
+static size_t records_start(const struct btree1 *tree)
+{
+    return NODE_PREFIX + 2 * (size_t)tree->medium->widths.offset;
+}
+
+static size_t node_size(const struct btree1 *tree)
+{
+    return records_start(tree) + tree->capacity * btree1_record_size(tree) + tree->key_size;
+}
+
+static const uint8_t *record_at(const struct btree1 *tree, const struct node *node, size_t index)
+{
+    return node->records + index * btree1_record_size(tree);
+}
+
+/* Levels must fall by one at each step, which rules out loops. */
+static status read_node(struct node *out, const struct btree1 *tree, uint64_t address,
+                        unsigned level)
+{
+    const uint8_t *block;
+    TRY(medium_read(&block, tree->medium, address, node_size(tree), "B-tree node"));
+    struct cursor c = cursor_over(block, NODE_PREFIX);
+    bool is_node = cursor_match(&c, "TREE");
+    uint8_t type = cursor_u8(&c);
+    struct node node = {.siblings = block + NODE_PREFIX, .records = block + records_start(tree)};
+    node.level = cursor_u8(&c);
+    node.count = cursor_u16(&c);
+
+    REQUIRE(is_node && type == tree->type, E_CORRUPT,
+            "B-tree node at address %" PRIu64 " has the wrong signature or type", address);
+    REQUIRE(level == ANY_LEVEL ? node.level < BTREE_LEVELS_MAX : node.level == level, E_CORRUPT,
+            "B-tree node at address %" PRIu64 " has the wrong level, %u", address, node.level);
+    REQUIRE(node.count <= tree->capacity && (node.count > 0 || node.level == 0), E_CORRUPT,
+            "B-tree node at address %" PRIu64 " cannot have %zu children", address, node.count);
+    *out = node;
+    return OK;
+}
+
+/* Which child a key belongs under. The outer keys are not needed, and writers differ on them. */
+static status choose_child(size_t *index, const struct btree1 *tree, const struct node *node,
+                           const void *key, struct btree_order order)
+{
+    bool exact;
+    TRY(btree_search(index, &exact, record_at(tree, node, 1), node->count - 1,
+                     btree1_record_size(tree), key, order));
+    /* A group's key is the last name of the child before it. */
+    if (exact && tree->type == BTREE1_GROUP)
+        --*index;
+    return OK;
+}
+
+static status find_leaf(struct node *node, struct btree_leaf *leaf, const struct btree1 *tree,
+                        const void *key, struct btree_order order)
+{
+    *node = (struct node){0};
+    *leaf = (struct btree_leaf){0};
+    if (tree->address != ADDR_UNDEF)
+        TRY(read_node(node, tree, tree->address, ANY_LEVEL));
+    while (node->level > 0) {
+        size_t index;
+        TRY(choose_child(&index, tree, node, key, order));
+        const uint8_t *record = record_at(tree, node, index);
+        if (index > 0)
+            leaf->lower = record;
+        if (index + 1 < node->count)
+            leaf->upper = record_at(tree, node, index + 1);
+        TRY(read_node(node, tree, btree1_child(tree, record), node->level - 1));
+    }
+    leaf->records = node->records;
+    leaf->count = node->count;
+    return OK;
+}
+
+status btree1_find_chunk_leaf(struct btree_leaf *out, const struct btree1 *tree, const void *key,
+                              struct btree_order order)
+{
+    struct node node;
+    return find_leaf(&node, out, tree, key, order);
+}
+
+status btree1_find_group_node(uint64_t *address, const struct btree1 *tree, const void *key,
+                              struct btree_order order)
+{
+    struct node node;
+    struct btree_leaf leaf;
+    *address = ADDR_UNDEF;
+    TRY(find_leaf(&node, &leaf, tree, key, order));
+    if (node.count == 0)
+        return OK;
+    size_t index;
+    TRY(choose_child(&index, tree, &node, key, order));
+    *address = btree1_child(tree, record_at(tree, &node, index));
+    return OK;
+}
+
+static status walk_enter(struct btree1_walk *walk, uint64_t address, unsigned level)
+{
+    const struct btree1 *tree = walk->tree;
+    struct node node;
+    TRY(read_node(&node, tree, address, level));
+    REQUIRE(++walk->visited <= tree->medium->end / node_size(tree), E_CORRUPT,
+            "B-tree at address %" PRIu64 " has more nodes than there is room for", tree->address);
+    walk->path[walk->height++] =
+        (struct btree1_step){.records = node.records, .count = node.count, .level = node.level};
+    return walk->releasing ? medium_release(tree->medium, address, node_size(tree)) : OK;
+}
+
+status btree1_walk_next(const uint8_t **record, struct btree1_walk *walk)
+{
+    const struct btree1 *tree = walk->tree;
+    *record = NULL;
+    if (walk->visited == 0 && tree->address != ADDR_UNDEF)
+        TRY(walk_enter(walk, tree->address, ANY_LEVEL));
+    while (walk->height > 0) {
+        struct btree1_step *step = &walk->path[walk->height - 1];
+        if (step->next == step->count) {
+            walk->height--;
+            continue;
+        }
+        const uint8_t *next = step->records + step->next++ * btree1_record_size(tree);
+        if (step->level == 0) {
+            *record = next;
+            break;
+        }
+        TRY(walk_enter(walk, btree1_child(tree, next), step->level - 1));
+    }
+    return OK;
+}
+
+status btree1_destroy(const struct btree1 *tree)
+{
+    struct btree1_walk walk = {.tree = tree, .releasing = true};
+    const uint8_t *record;
+    do
+        TRY(btree1_walk_next(&record, &walk));
+    while (record);
+    return OK;
+}
+
+static struct btree_fill plan_fill(const void *context, unsigned level)
+{
+    (void)level;
+    size_t most = min_u64(((const struct btree1 *)context)->capacity, UINT16_MAX);
+    return (struct btree_fill){min_u64(max_u64(most / 4, 2), most / 2), most};
+}
+
+static status plan_read(struct btree_span *out, struct btree_plan *plan, struct btree_entry entry,
+                        unsigned level)
+{
+    const struct btree1 *tree = plan->tree;
+    struct node node;
+    TRY(read_node(&node, tree, entry.node->address, level));
+    TRY(btree_plan_span(out, plan, node.count, level));
+    for (size_t i = 0; i < node.count; i++) {
+        out->entries[i].key = record_at(tree, &node, i);
+        if (level > 0) {
+            out->entries[i].node->address = btree1_child(tree, out->entries[i].key);
+            out->entries[i].node->bound = record_at(tree, &node, i + 1);
+        }
+    }
+    return OK;
+}
+
+/* One part of the new tree as seen from some level: a draft at that level, or a subtree of the last
+ * commit that is at least so tall. */
+struct piece {
+    struct btree_entry entry;
+    unsigned level;
+};
+
+typedef VECTOR(struct piece) piece_list;
+
+/* Writes a plan one level at a time, from the root down, since a node names its neighbours. */
+struct writer {
+    const struct btree1 *tree;
+    struct btree_plan plan;
+    const uint8_t *last_key;
+    piece_list row, next_row;
+    unsigned level;
+    struct buffer image;
+};
+
+static void writer_free(struct writer *w)
+{
+    btree_plan_free(&w->plan);
+    VECTOR_FREE(&w->row);
+    VECTOR_FREE(&w->next_row);
+    buffer_free(&w->image);
+}
+
+/* The key that closes the tree: an old subtree's own, or one element past the last chunk's start.
+ */
+static status choose_last_key(struct writer *w)
+{
+    struct btree_entry last = w->plan.root;
+    while (last.node && last.node->draft.entries)
+        last = last.node->draft.entries[last.node->draft.count - 1];
+    if (last.node) {
+        w->last_key = last.node->bound;
+        return OK;
+    }
+    uint8_t *key = pool_copy(&w->plan.pool, last.key, w->tree->key_size);
+    REQUIRE_MEMORY(key);
+    memset(key, 0, BTREE1_CHUNK_OFFSETS);
+    memcpy(key + w->tree->key_size - sizeof(uint64_t), &w->tree->element_size, sizeof(uint64_t));
+    w->last_key = key;
+    return OK;
+}
+
+static const uint8_t *key_after(const struct writer *w, size_t index)
+{
+    return index + 1 < w->row.count ? w->row.items[index + 1].entry.key : w->last_key;
+}
+
+static bool is_draft(const struct piece *piece)
+{
+    return piece->entry.node->draft.entries;
+}
+
+/* Stock's insertion needs a node's last key to equal the first of the next node, so an untouched
+ * node is copied too when its successor starts somewhere new. */
+static status place_row(struct writer *w)
+{
+    for (size_t i = 0; i < w->row.count; i++) {
+        struct piece *piece = &w->row.items[i];
+        struct btree_node *node = piece->entry.node;
+        if (!is_draft(piece) && piece->level == w->level &&
+            memcmp(node->bound + BTREE1_CHUNK_OFFSETS, key_after(w, i) + BTREE1_CHUNK_OFFSETS,
+                   w->tree->key_size - BTREE1_CHUNK_OFFSETS) != 0)
+            TRY(btree_plan_redraft(&w->plan, piece->entry, w->level));
+        if (is_draft(piece))
+            TRY(medium_allocate(&node->address, w->tree->medium, node_size(w->tree), false));
+    }
+    return OK;
+}
+
+/* Finds a piece's outermost node on one side of the row's level, and has it point at `beyond`. */
+static status meet(uint64_t *address, const struct writer *w, const struct piece *piece,
+                   enum side side, uint64_t beyond)
+{
+    const struct btree1 *tree = w->tree;
+    *address = piece->entry.node->address;
+    if (is_draft(piece))
+        return OK;
+    struct node node;
+    TRY(read_node(&node, tree, *address, piece->level));
+    while (node.level > w->level) {
+        *address = btree1_child(tree, record_at(tree, &node, side == LEFT ? 0 : node.count - 1));
+        TRY(read_node(&node, tree, *address, node.level - 1));
+    }
+    size_t width = tree->medium->widths.offset;
+    size_t field = side == LEFT ? 0 : width;
+    if (address_at(tree, node.siblings + field) == beyond)
+        return OK;
+    return medium_patch(tree->medium, PATCH_TIDY, *address + NODE_PREFIX + field, &beyond, width);
+}
+
+static status write_draft(struct writer *w, const struct btree_node *node,
+                          const uint64_t siblings[2], const uint8_t *last_key)
+{
+    const struct btree1 *tree = w->tree;
+    size_t width = tree->medium->widths.offset;
+    struct buffer *image = &w->image;
+    image->size = 0;
+    buffer_put(image, "TREE", 4);
+    buffer_put_uint(image, tree->type, 1);
+    buffer_put_uint(image, w->level, 1);
+    buffer_put_uint(image, node->draft.count, 2);
+    buffer_put_uint(image, siblings[LEFT], width);
+    buffer_put_uint(image, siblings[RIGHT], width);
+    for (size_t i = 0; i < node->draft.count; i++) {
+        struct btree_entry entry = node->draft.entries[i];
+        buffer_put(image, entry.key, entry.node ? tree->key_size : btree1_record_size(tree));
+        if (entry.node)
+            buffer_put_uint(image, entry.node->address, width);
+    }
+    buffer_put(image, last_key, tree->key_size);
+    buffer_put_zeros(image, node_size(tree) - image->size);
+    TRY(buffer_status(image));
+    return medium_write(tree->medium, node->address, image->data, image->size);
+}
+
+static status write_row(struct writer *w)
+{
+    const struct piece *row = w->row.items;
+    size_t last = w->row.count - 1;
+    for (size_t i = 0; i <= last; i++) {
+        if (!is_draft(&row[i]))
+            continue;
+        const struct btree_node *node = row[i].entry.node;
+        uint64_t siblings[2] = {ADDR_UNDEF, ADDR_UNDEF};
+        if (i > 0)
+            TRY(meet(&siblings[LEFT], w, &row[i - 1], RIGHT, node->address));
+        if (i < last)
+            TRY(meet(&siblings[RIGHT], w, &row[i + 1], LEFT, node->address));
+        TRY(write_draft(w, node, siblings, key_after(w, i)));
+    }
+    uint64_t outermost;
+    TRY(meet(&outermost, w, &row[0], LEFT, ADDR_UNDEF));
+    return meet(&outermost, w, &row[last], RIGHT, ADDR_UNDEF);
+}
+
+static status step_down(struct writer *w)
+{
+    w->level--;
+    w->next_row.count = 0;
+    VECTOR_EACH (piece, &w->row) {
+        struct btree_span span = piece->entry.node->draft;
+        if (!is_draft(piece))
+            TRY(VECTOR_PUSH(&w->next_row, *piece));
+        for (size_t i = 0; i < span.count; i++)
+            TRY(VECTOR_PUSH(&w->next_row, (struct piece){span.entries[i], w->level}));
+    }
+    piece_list done = w->row;
+    w->row = w->next_row;
+    w->next_row = done;
+    return OK;
+}
+
+static status write_plan(struct writer *w)
+{
+    w->level = w->plan.root_level;
+    TRY(choose_last_key(w));
+    TRY(VECTOR_PUSH(&w->row, (struct piece){w->plan.root, w->level}));
+    for (;;) {
+        TRY(place_row(w));
+        TRY(write_row(w));
+        if (w->level == 0)
+            return OK;
+        TRY(step_down(w));
+    }
+}
+
+status btree1_update(uint64_t *address, const struct btree1 *tree, struct btree_change *changes,
+                     size_t count, struct btree_order order)
+{
+    if (count == 0) {
+        *address = tree->address;
+        return OK;
+    }
+    CLEANUP(writer_free) struct writer w = {.tree = tree};
+    w.plan = (struct btree_plan){.tree = tree,
+                                 .medium = tree->medium,
+                                 .node_size = node_size(tree),
+                                 .order = order,
+                                 .fill = plan_fill,
+                                 .read = plan_read};
+    struct btree_node old_root = {.address = tree->address};
+    if (tree->address != ADDR_UNDEF) {
+        struct node node;
+        TRY(read_node(&node, tree, tree->address, ANY_LEVEL));
+        w.plan.root.node = &old_root;
+        w.plan.root_level = node.level;
+    }
+    TRY(btree_plan_apply(&w.plan, changes, count));
+    if (w.plan.root.node)
+        TRY(write_plan(&w));
+    *address = w.plan.root.node ? w.plan.root.node->address : ADDR_UNDEF;
+    return OK;
+}
