@@ -29,6 +29,7 @@ endif()
 find_package(PkgConfig REQUIRED)
 include(cmake/mpi.cmake)
 include(cmake/libraries.cmake)
+include(cmake/launcher.cmake)
 include(cmake/programs.cmake)
 
 if(TUTTI_TESTS)

@@ -106,4 +106,10 @@ foreach(name IN LISTS names)
         COMMAND ${harness}/twin $<TARGET_FILE:twin_${name}_stock> $<TARGET_FILE:twin_${name}>)
 endforeach()
 
+# A sanitized library cannot be loaded into the plain programs that this test makes.
+if(NOT TUTTI_SANITIZE)
+    register_test(cli/launcher
+        COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/launcher_test ${PROJECT_BINARY_DIR})
+endif()
+
 include(parallel/tests.cmake)
