@@ -1,0 +1,354 @@
+#include "team/claims.h"
+
+#include "base/checked.h"
+#include "team/board.h"
+#include "team/ledger.h"
+
+enum { LOCKS = 1024, SPARE_SIZES = 16, COORDS_MAX = 32 };
+
+/* The memory that the stages of one file may take. */
+static const uint64_t STAGE_BUDGET_PER_RANK = 16 * MIB, STAGE_BUDGET_LEAST = 32 * MIB;
+
+/* The part that a commit clears. */
+struct interval {
+    struct ledger ledger;
+    uint64_t stage_bytes;
+    struct {
+        uint64_t size, first; /* Freed stages of one size, chained through their first bytes. */
+    } spare[SPARE_SIZES];
+};
+
+struct root {
+    atomic_uint_least64_t end;
+    struct interval interval;
+    atomic_uint locks[LOCKS];
+};
+
+struct claims {
+    struct team *team;
+    struct claims *next;
+    uint32_t file;
+    struct arena arena;
+    struct root *root;
+    struct buffer unpublished; /* Claims put by this rank, across hosts. */
+    bool end_unpublished;
+};
+
+static bool owns_arena(const struct team *team)
+{
+    return team->rank == 0 || !team->one_host;
+}
+
+static bool uses_board(const struct claims *claims, enum claim_mode mode)
+{
+    return mode == ALONE && !claims->team->one_host;
+}
+
+status claims_open(struct claims **out, uint64_t *ticket, struct team *team, uint32_t file,
+                   uint64_t end)
+{
+    AUTO_FREE struct claims *claims = calloc(1, sizeof *claims);
+    REQUIRE_MEMORY(claims);
+    TRY(owns_arena(team) ? arena_create(&claims->arena, team, sizeof(struct root))
+                         : arena_join(&claims->arena, team, *ticket));
+    claims->team = team;
+    claims->file = file;
+    claims->root = arena_root(&claims->arena);
+    if (owns_arena(team))
+        atomic_store(&claims->root->end, end);
+    *ticket = arena_ticket(&claims->arena);
+    claims->next = team->claims;
+    *out = team->claims = TAKE(claims);
+    return OK;
+}
+
+void claims_close(struct claims *claims)
+{
+    if (!claims)
+        return;
+    struct claims **link = &claims->team->claims;
+    while (*link != claims)
+        link = &(*link)->next;
+    *link = claims->next;
+    arena_close(&claims->arena);
+    buffer_free(&claims->unpublished);
+    free(claims);
+}
+
+status claims_reset(struct claims *claims, uint64_t end)
+{
+    claims->unpublished.size = 0;
+    claims->end_unpublished = false;
+    if (!owns_arena(claims->team))
+        return OK;
+    TRY(arena_lock(&claims->arena));
+    arena_empty(&claims->arena);
+    memset(&claims->root->interval, 0, sizeof claims->root->interval);
+    atomic_store(&claims->root->end, end);
+    arena_unlock(&claims->arena);
+    return OK;
+}
+
+static status unlocking(struct claims *claims, status result)
+{
+    arena_unlock(&claims->arena);
+    return result;
+}
+
+static struct digest board_key(const struct claims *claims, const struct claim_key *key)
+{
+    struct digest in_file = digest_extend(key->store, &claims->file, sizeof claims->file);
+    return digest_extend(in_file, key->coords, key->rank * sizeof *key->coords);
+}
+
+bool claims_any(const struct claims *claims)
+{
+    return atomic_load_explicit(&claims->root->interval.ledger.count, memory_order_acquire) > 0;
+}
+
+status claims_get(struct claim *out, struct claims *claims, const struct claim_key *key,
+                  enum claim_mode mode)
+{
+    *out = (struct claim){.address = ADDR_UNDEF};
+    if (claims_any(claims)) {
+        TRY(arena_lock(&claims->arena));
+        const struct claim *found =
+            ledger_find(&claims->root->interval.ledger, &claims->arena, key);
+        if (found)
+            *out = *found;
+        arena_unlock(&claims->arena);
+    }
+    return uses_board(claims, mode) ? board_get(out, claims->team, board_key(claims, key)) : OK;
+}
+
+static status keep_if_newer(struct claims *claims, const struct claim_key *key, struct claim claim)
+{
+    TRY(arena_lock(&claims->arena));
+    struct claim *kept;
+    status found = ledger_entry(&kept, &claims->root->interval.ledger, &claims->arena, key);
+    if (found == OK && claim.version > kept->version)
+        *kept = claim;
+    return unlocking(claims, found);
+}
+
+status claims_put(struct claims *claims, const struct claim_key *key, struct claim claim,
+                  enum claim_mode mode)
+{
+    REQUIRE(claim.version < UINT32_MAX, E_LIMIT,
+            "a chunk was written 2^32 times since the last flush");
+    claim.version++;
+    if (!claims->team->one_host) {
+        struct buffer *record = &claims->unpublished;
+        size_t coords_size = key->rank * sizeof *key->coords;
+        size_t size = sizeof key->store + sizeof claim + 1 + coords_size;
+        bool room = buffer_grow(record, size);
+        record->failed = false; /* The records so far are intact, and must still be published. */
+        REQUIRE_MEMORY(room);
+        if (mode == ALONE)
+            TRY(board_put(claims->team, board_key(claims, key), claim));
+        buffer_put(record, &key->store, sizeof key->store);
+        buffer_put(record, &claim, sizeof claim);
+        buffer_put_uint(record, key->rank, 1);
+        buffer_put(record, key->coords, coords_size);
+    }
+    return keep_if_newer(claims, key, claim);
+}
+
+status claims_lock(struct claims *claims, const struct claim_key *key, enum claim_mode mode)
+{
+    if (uses_board(claims, mode))
+        return board_lock(claims->team, claim_key_hash(key));
+    if (mode == ALONE && claims->team->size > 1)
+        spin_lock(&claims->root->locks[claim_key_hash(key) % LOCKS], claims->team);
+    return OK;
+}
+
+status claims_unlock(struct claims *claims, const struct claim_key *key, enum claim_mode mode)
+{
+    if (uses_board(claims, mode))
+        return board_unlock(claims->team, claim_key_hash(key));
+    if (mode == ALONE && claims->team->size > 1)
+        spin_unlock(&claims->root->locks[claim_key_hash(key) % LOCKS]);
+    return OK;
+}
+
+uint64_t claims_end(const struct claims *claims)
+{
+    return atomic_load(&claims->root->end);
+}
+
+static status end_after(uint64_t *end, uint64_t address, uint64_t size)
+{
+    REQUIRE(checked_add(end, address, size) && *end <= INT64_MAX, E_LIMIT,
+            "the file would pass 8 EiB");
+    return OK;
+}
+
+status claims_extend(uint64_t *address, struct claims *claims, uint64_t size, uint64_t alignment)
+{
+    uint64_t end = claims_end(claims), raised;
+    if (uses_board(claims, ALONE)) {
+        struct digest key = digest_of(&claims->file, sizeof claims->file);
+        TRY(board_extend(address, claims->team, key, end, size, alignment));
+        atomic_store(&claims->root->end, *address + size);
+        claims->end_unpublished = true;
+        return OK;
+    }
+    do {
+        *address = round_up(end, alignment);
+        TRY(end_after(&raised, *address, size));
+    } while (!atomic_compare_exchange_weak(&claims->root->end, &end, raised));
+    return OK;
+}
+
+status claims_extend_together(uint64_t *address, bool *more, struct claims *claims, uint64_t size,
+                              uint64_t alignment)
+{
+    enum { SIZE, MORE, WORDS };
+    uint64_t mine[WORDS] = {[SIZE] = round_up(size, alignment), [MORE] = *more};
+    uint64_t before[WORDS], total[WORDS], end;
+    *more = false;
+    TRY(team_sum(before, total, claims->team, mine, WORDS));
+    uint64_t start = round_up(claims_end(claims), total[SIZE] > 0 ? alignment : 1);
+    TRY(end_after(&end, start, total[SIZE]));
+    atomic_store(&claims->root->end, end);
+    *address = start + before[SIZE];
+    *more = total[MORE] > 0;
+    return OK;
+}
+
+static bool has_unpublished(const struct claims *claims)
+{
+    return claims->unpublished.size > 0 || claims->end_unpublished;
+}
+
+bool claims_unpublished(const struct team *team)
+{
+    for (const struct claims *claims = team->claims; claims && !team->one_host;
+         claims = claims->next)
+        if (has_unpublished(claims))
+            return true;
+    return false;
+}
+
+static status absorb(struct claims *claims, uint64_t end, struct bytes records)
+{
+    atomic_store(&claims->root->end, max_u64(claims_end(claims), end));
+    struct cursor c = cursor_over(records.data, records.size);
+    while (cursor_left(&c) > 0) {
+        uint64_t coords[COORDS_MAX];
+        struct claim_key key = {.coords = coords};
+        key.store.low = cursor_u64(&c);
+        key.store.high = cursor_u64(&c);
+        const uint8_t *encoded = cursor_take(&c, sizeof(struct claim));
+        key.rank = cursor_u8(&c);
+        REQUIRE(encoded && key.rank <= COORDS_MAX, E_MPI, "a claim arrived damaged");
+        for (unsigned i = 0; i < key.rank; i++)
+            coords[i] = cursor_u64(&c);
+        struct claim claim;
+        memcpy(&claim, encoded, sizeof claim);
+        TRY(keep_if_newer(claims, &key, claim));
+    }
+    return OK;
+}
+
+static status absorb_all(struct team *team, const struct buffer *all)
+{
+    struct cursor c = cursor_over(all->data, all->size);
+    while (cursor_left(&c) > 0) {
+        uint32_t file = cursor_u32(&c);
+        uint64_t end = cursor_u64(&c);
+        struct bytes records = cursor_sized(&c);
+        for (struct claims *claims = team->claims; claims; claims = claims->next)
+            if (claims->file == file)
+                TRY(absorb(claims, end, records));
+    }
+    return OK;
+}
+
+status claims_publish(struct team *team)
+{
+    CLEANUP(buffer_free) struct buffer mine = {0}, all = {0};
+    for (const struct claims *claims = team->claims; claims; claims = claims->next) {
+        if (has_unpublished(claims)) {
+            buffer_put_uint(&mine, claims->file, 4);
+            buffer_put_uint(&mine, claims_end(claims), 8);
+            buffer_put_sized(&mine, buffer_bytes(&claims->unpublished));
+        }
+    }
+    TRY(team_gather(&all, team, mine.failed ? (struct bytes){0} : buffer_bytes(&mine)));
+    TRY(team_agree(team, mine.failed ? buffer_status(&mine) : absorb_all(team, &all)));
+    for (struct claims *claims = team->claims; claims; claims = claims->next) {
+        claims->unpublished.size = 0;
+        claims->end_unpublished = false;
+    }
+    team->board_epoch++;
+    return OK;
+}
+
+static status stage_create_locked(uint64_t *stage, struct claims *claims, size_t size,
+                                  bool budgeted)
+{
+    struct interval *interval = &claims->root->interval;
+    for (size_t i = 0; i < SPARE_SIZES; i++) {
+        if (interval->spare[i].size == size && interval->spare[i].first) {
+            *stage = interval->spare[i].first;
+            memcpy(&interval->spare[i].first, arena_at(&claims->arena, *stage), sizeof *stage);
+            return OK;
+        }
+    }
+    uint64_t budget = max_u64(STAGE_BUDGET_LEAST, STAGE_BUDGET_PER_RANK * claims->team->size);
+    if (budgeted && (size > STAGE_BUDGET_LEAST || interval->stage_bytes + size > budget))
+        return OK;
+    interval->stage_bytes += budgeted ? size : 0;
+    return arena_allocate(stage, &claims->arena, size);
+}
+
+status claims_stage_create(uint64_t *stage, struct claims *claims, size_t size, bool budgeted)
+{
+    *stage = 0;
+    if (!claims->team->one_host)
+        return OK;
+    TRY(arena_lock(&claims->arena));
+    return unlocking(claims, stage_create_locked(stage, claims, size, budgeted));
+}
+
+/* With more sizes in use than there are chains, the memory waits for the next commit. */
+status claims_stage_free(struct claims *claims, uint64_t stage, size_t size)
+{
+    TRY(arena_lock(&claims->arena));
+    struct interval *interval = &claims->root->interval;
+    for (size_t i = 0; i < SPARE_SIZES; i++) {
+        if (interval->spare[i].size == size || interval->spare[i].first == 0) {
+            memcpy(arena_at(&claims->arena, stage), &interval->spare[i].first, sizeof stage);
+            interval->spare[i].size = size;
+            interval->spare[i].first = stage;
+            break;
+        }
+    }
+    return unlocking(claims, OK);
+}
+
+uint8_t *claims_stage_bytes(const struct claims *claims, uint64_t stage)
+{
+    return arena_at(&claims->arena, stage);
+}
+
+void claim_list_free(struct claim_list *list)
+{
+    VECTOR_FREE(&list->claims);
+    VECTOR_FREE(&list->coords);
+}
+
+status claims_list(struct claim_list *out, struct claims *claims, struct digest store, bool take)
+{
+    TRY(arena_lock(&claims->arena));
+    return unlocking(claims,
+                     ledger_list(out, &claims->root->interval.ledger, &claims->arena, store, take));
+}
+
+status claims_stores(store_list *out, struct claims *claims)
+{
+    TRY(arena_lock(&claims->arena));
+    return unlocking(claims, ledger_stores(out, &claims->root->interval.ledger, &claims->arena));
+}

@@ -1,0 +1,94 @@
+/* Claims: where data written since the last commit lies, and the end of the file.
+ *
+ * A claim is found by its store (one dataset's storage) and its chunk coordinates, so ranks find
+ * each other's data without having exchanged any metadata.
+ *
+ * On one host all ranks share one ledger, and a claim is seen by all as soon as it is put. Across
+ * hosts each rank has its own ledger. A rank that acts ALONE then also goes through the board, a
+ * window on rank zero; claims_publish brings the ledgers level and clears the board. Ranks that act
+ * TOGETHER have just done that, and so make no one-sided call. */
+#pragma once
+
+#include "base/digest.h"
+#include "team/team.h"
+
+enum claim_mode { ALONE, TOGETHER };
+
+struct claim_key {
+    struct digest store;
+    unsigned rank;
+    const uint64_t *coords;
+};
+
+struct claim {
+    uint64_t address; /* ADDR_UNDEF unless a version has been written since the last commit. */
+    uint64_t size;
+    uint32_t mask;
+    uint32_t version;         /* Zero if there is no claim; claims_put raises it. */
+    uint64_t stage;           /* A newer version, unfiltered, in shared memory; or zero. */
+    uint64_t staged_elements; /* How many have been written to the stage, repeats included. */
+};
+
+struct claims;
+
+/* Rank zero opens first and passes *ticket to the others. `file` numbers the file in its team. */
+MUST_CHECK status claims_open(struct claims **out, uint64_t *ticket, struct team *team,
+                              uint32_t file, uint64_t end);
+void claims_close(struct claims *claims); /* NULL is allowed. */
+
+/* Starts afresh after a commit. Rank zero calls it before the others. */
+MUST_CHECK status claims_reset(struct claims *claims, uint64_t end);
+
+MUST_CHECK status claims_get(struct claim *out, struct claims *claims, const struct claim_key *key,
+                             enum claim_mode mode);
+
+/* `claim` is what claims_get gave, changed. Whoever acts alone holds the key's lock meanwhile. */
+MUST_CHECK status claims_put(struct claims *claims, const struct claim_key *key, struct claim claim,
+                             enum claim_mode mode);
+
+/* Keys share locks, so a rank holds one at a time. */
+MUST_CHECK status claims_lock(struct claims *claims, const struct claim_key *key,
+                              enum claim_mode mode);
+MUST_CHECK status claims_unlock(struct claims *claims, const struct claim_key *key,
+                                enum claim_mode mode);
+
+/* Space at the end of the file, which has never been written. */
+MUST_CHECK status claims_extend(uint64_t *address, struct claims *claims, uint64_t size,
+                                uint64_t alignment);
+
+/* As claims_extend, by a prefix sum, for ranks that act together across hosts. Collective; *more
+ * becomes whether any rank passed true. */
+MUST_CHECK status claims_extend_together(uint64_t *address, bool *more, struct claims *claims,
+                                         uint64_t size, uint64_t alignment);
+
+/* The end of the file; exact when no rank has anything to publish. */
+uint64_t claims_end(const struct claims *claims);
+
+/* Whether this rank has claims or space, in any of the team's files, that other hosts lack. */
+bool claims_unpublished(const struct team *team);
+MUST_CHECK status claims_publish(struct team *team); /* Collective. */
+
+/* Memory for a stage. *stage is zero across hosts, or if `budgeted` and stages already take all
+ * the memory that they may. */
+MUST_CHECK status claims_stage_create(uint64_t *stage, struct claims *claims, size_t size,
+                                      bool budgeted);
+MUST_CHECK status claims_stage_free(struct claims *claims, uint64_t stage, size_t size);
+uint8_t *claims_stage_bytes(const struct claims *claims, uint64_t stage);
+
+/* Claims in this rank's ledger: entry i has its coordinates at coords.items + i * the store's rank.
+ */
+struct claim_list {
+    VECTOR(struct claim) claims;
+    VECTOR(uint64_t) coords;
+};
+
+void claim_list_free(struct claim_list *list);
+
+/* Replaces *out. With `take`, claims_stores leaves the store out from then on. */
+MUST_CHECK status claims_list(struct claim_list *out, struct claims *claims, struct digest store,
+                              bool take);
+
+typedef VECTOR(struct digest) store_list;
+MUST_CHECK status claims_stores(store_list *out, struct claims *claims);
+
+bool claims_any(const struct claims *claims);

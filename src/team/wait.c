@@ -1,0 +1,99 @@
+#include "team/wait.h"
+
+#include <sched.h>
+#include <time.h>
+
+#include "base/settings.h"
+#include "team/hall.h"
+#include "team/link.h"
+
+enum { BUSY_PAUSES = 64, PAUSES_PER_PROGRESS = 8, NAP_NANOSECONDS = 50000 };
+
+static const double YIELDING_SECONDS = 0.005;
+
+static const char *current_call = "";
+
+void wait_note_call(const char *call)
+{
+    if (call == current_call)
+        return;
+    current_call = call;
+    for (struct team *team = team_first(); team; team = team->next)
+        if (team->hall)
+            hall_note_call(team, call);
+}
+
+static double now(void)
+{
+    struct timespec time;
+    if (clock_gettime(CLOCK_MONOTONIC, &time) != 0)
+        return 0;
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+/* Where the missing ranks are known, the lowest that is present speaks for all. */
+static void report(struct team *team, double waited, const char *outcome)
+{
+    CLEANUP(buffer_free) struct buffer missing = {0};
+    if (team->hall && !hall_describe_missing(&missing, team))
+        return;
+    error_warn("rank %u has waited %.0f s in %s for %s; %s", team->rank, waited, current_call,
+               missing.size > 0 ? buffer_text(&missing) : "other ranks", outcome);
+}
+
+static void watch(struct wait *wait, struct team *team, double time)
+{
+    const struct settings *limits = settings();
+    double waited = time - wait->began;
+    if (limits->timeout > 0 && waited >= limits->timeout) {
+        report(team, waited, "TUTTI_TIMEOUT ends the job, with each file as of its last flush");
+        (void)MPI_Abort(team->link->comm, EXIT_FAILURE);
+        _Exit(EXIT_FAILURE);
+    }
+    /* Each report comes after twice the wait of the one before, so a long wait fills no log. */
+    if (limits->watchdog > 0 && waited >= limits->watchdog && waited >= 2 * wait->last_report) {
+        wait->last_report = waited;
+        report(team, waited, "still waiting");
+    }
+}
+
+void wait_pause(struct wait *wait, struct team *team)
+{
+    if (++wait->pauses <= BUSY_PAUSES) {
+#ifdef __x86_64__
+        __builtin_ia32_pause();
+#endif
+        return;
+    }
+    double time = now();
+    if (wait->pauses == BUSY_PAUSES + 1)
+        wait->began = time;
+    /* Being woken early from either does no harm. */
+    if (time - wait->began < YIELDING_SECONDS) {
+        (void)sched_yield();
+    } else {
+        watch(wait, team, time);
+        (void)nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
+    }
+}
+
+void wait_pause_progressing(struct wait *wait, struct team *team)
+{
+    wait_pause(wait, team);
+    if (wait->pauses > BUSY_PAUSES && wait->pauses % PAUSES_PER_PROGRESS == 0) {
+        int arrived; /* Only the side effect is wanted; a broken link shows in the next real call.
+                      */
+        (void)MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, team->link->comm, &arrived,
+                         MPI_STATUS_IGNORE);
+    }
+}
+
+status link_wait(struct team *team, MPI_Request *request)
+{
+    for (struct wait wait = {0};; wait_pause(&wait, team)) {
+        int done;
+        TRY_MPI(MPI_Test, request, &done, MPI_STATUS_IGNORE);
+        if (done)
+            return OK;
+    }
+}

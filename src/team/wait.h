@@ -1,0 +1,20 @@
+/* Waiting for other ranks: gives the core away, keeps MPI moving, and runs the watchdog. */
+#pragma once
+
+#include "team/team.h"
+
+/* All zeros before the first pause. */
+struct wait {
+    unsigned pauses;
+    double began, last_report;
+};
+
+/* Call between two looks at whatever is awaited. */
+void wait_pause(struct wait *wait, struct team *team);
+
+/* As wait_pause, for a wait on shared memory, which makes no MPI call of its own. The program's
+ * pending messages may be what the awaited rank is waiting for. */
+void wait_pause_progressing(struct wait *wait, struct team *team);
+
+/* Notes the public call that this process is in, for the watchdogs of other ranks. */
+void wait_note_call(const char *call);
