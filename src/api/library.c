@@ -1,0 +1,225 @@
+/* Starting and stopping the library, and the H5 calls. */
+#include "api/api.h"
+#include "api/ids.h"
+#include "api/startup.h"
+#include "base/checked.h"
+
+bool H5_libinit_g;
+bool H5_libterm_g;
+const H5O_token_t H5O_TOKEN_UNDEF_g = {{[0 ... H5O_MAX_TOKEN_SIZE - 1] = UINT8_MAX}};
+
+struct farewell {
+    H5_atclose_func_t callback;
+    void *context;
+};
+
+static VECTOR(struct farewell) farewells;
+static bool starting;
+static bool exit_settled; /* The exit handler is registered, or the program declined it. */
+
+static status register_predefined(void)
+{
+    TRY(error_codes_start());
+    TRY(drivers_start());
+    TRY(h5t_start());
+    return plist_start();
+}
+
+/* On failure leaves nothing behind. Unless `keep`, only the identifiers' values remain. */
+static status make_predefined(bool keep)
+{
+    struct failure first = {OK};
+    starting = true;
+    ids_begin_predefined();
+    bool made = error_keep(&first, register_predefined());
+    ids_end_predefined();
+    if (!made || !keep)
+        error_keep(&first, ids_stop());
+    starting = false;
+    return error_restore(&first);
+}
+
+/* Some plugins and bindings read the predefined identifiers before any call. Their values are the
+ * same at every start, so a rehearsal gives them; the true start waits for the first call, by when
+ * the program has set its environment. That start also reports whatever fails here. */
+__attribute__((constructor)) static void rehearse_start(void)
+{
+    if (!H5_libinit_g && make_predefined(false) != OK)
+        error_clear();
+}
+
+static status stop(void)
+{
+    struct failure first = {OK};
+    H5_libterm_g = true;
+    while (farewells.count > 0) {
+        struct farewell last = farewells.items[--farewells.count];
+        last.callback(last.context);
+    }
+    VECTOR_FREE(&farewells);
+    error_keep(&first, files_stop());
+    error_keep(&first, ids_stop());
+    user_kinds_stop();
+    filters_stop();
+    H5_libinit_g = false;
+    H5_libterm_g = false;
+    return error_restore(&first);
+}
+
+static void stop_at_exit(void)
+{
+    if (H5_libinit_g && !H5_libterm_g) {
+        CLEANUP(api_leave) struct api api = api_enter("H5close", true);
+        stop();
+    }
+    exit_settled = false; /* A later handler may start the library again. */
+}
+
+void library_start(void)
+{
+    if (starting || make_predefined(true) != OK)
+        return;
+    if (!exit_settled && atexit(stop_at_exit) != 0)
+        error_warn("cannot register an exit handler: files that are left open will not be closed");
+    exit_settled = true;
+    __atomic_store_n(&H5_libinit_g, true, __ATOMIC_RELEASE); /* Programs read it with no lock. */
+}
+
+static bool is_running(void)
+{
+    return __atomic_load_n(&H5_libinit_g, __ATOMIC_ACQUIRE);
+}
+
+/* Programs built for 1.14 call this wherever they name a predefined identifier. */
+herr_t H5open(void)
+{
+    if (is_running())
+        return 0;
+    API_SCOPE_CLEARING(false);
+    return api_herr(error_latest()->code);
+}
+
+herr_t H5close(void)
+{
+    if (!is_running())
+        return 0;
+    API_SCOPE;
+    if (H5_libterm_g)
+        return 0;
+    if (api_depth() > 1)
+        return api_herr(FAIL(E_ARGUMENT, "the library cannot be closed from inside a callback"));
+    return api_herr(stop());
+}
+
+/* As in stock, this fails without a report when it comes too late, for bindings call it blindly. */
+herr_t H5dont_atexit(void)
+{
+    return __atomic_exchange_n(&exit_settled, true, __ATOMIC_RELAXED) ? -1 : 0;
+}
+
+herr_t H5atclose(H5_atclose_func_t callback, void *context)
+{
+    API_SCOPE;
+    if (!callback)
+        return api_herr(FAIL(E_ARGUMENT, "the callback is NULL"));
+    return api_herr(VECTOR_PUSH(&farewells, (struct farewell){callback, context}));
+}
+
+/* The calls below enter the library only to report a failure: asking must not start it, and plugins
+ * allocate from any thread. */
+static herr_t refuse(const char *call, status code, const char *why)
+{
+    CLEANUP(api_leave) struct api api = api_enter(call, true);
+    return api_herr(FAIL(code, "%s", why));
+}
+
+static herr_t give_flag(const char *call, bool *out, bool flag)
+{
+    if (!out)
+        return refuse(call, E_ARGUMENT, "the pointer for the result is NULL");
+    *out = flag;
+    return 0;
+}
+
+herr_t H5is_library_terminating(bool *is_terminating)
+{
+    return give_flag(__func__, is_terminating, H5_libterm_g);
+}
+
+herr_t H5is_library_threadsafe(bool *is_safe)
+{
+    return give_flag(__func__, is_safe, true);
+}
+
+herr_t H5get_libversion(unsigned *major, unsigned *minor, unsigned *release)
+{
+    if (major)
+        *major = abi.major;
+    if (minor)
+        *minor = abi.minor;
+    if (release)
+        *release = abi.release;
+    return 0;
+}
+
+/* Before 2.0 each minor version had an ABI of its own. */
+herr_t H5check_version(unsigned major, unsigned minor, unsigned release)
+{
+    if (major == abi.major && (major > 1 || minor == abi.minor))
+        return 0;
+    API_SCOPE;
+    return api_herr(FAIL(E_UNSUPPORTED,
+                         "the program was built for HDF5 %u.%u.%u, but this library serves %u.%u",
+                         major, minor, release, abi.major, abi.minor));
+}
+
+void *H5allocate_memory(size_t size, bool clear)
+{
+    if (size == 0)
+        return NULL;
+    void *memory = clear ? calloc(1, size) : malloc(size);
+    if (!memory)
+        refuse(__func__, E_MEMORY, "out of memory");
+    return memory;
+}
+
+void *H5resize_memory(void *memory, size_t size)
+{
+    if (size == 0) {
+        free(memory);
+        return NULL;
+    }
+    void *resized = realloc(memory, size);
+    if (!resized)
+        refuse(__func__, E_MEMORY, "out of memory");
+    return resized;
+}
+
+herr_t H5free_memory(void *memory)
+{
+    free(memory);
+    return 0;
+}
+
+/* Tutti keeps no free lists, so there is nothing to collect and any limit is met. */
+herr_t H5garbage_collect(void)
+{
+    return 0;
+}
+
+herr_t H5set_free_list_limits(int regular_total, int regular_each, int array_total, int array_each,
+                              int block_total, int block_each)
+{
+    (void)regular_total, (void)regular_each, (void)array_total, (void)array_each;
+    (void)block_total, (void)block_each;
+    return 0;
+}
+
+herr_t H5get_free_list_sizes(size_t *regular, size_t *array, size_t *block, size_t *factory)
+{
+    size_t *sizes[] = {regular, array, block, factory};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++)
+        if (sizes[i])
+            *sizes[i] = 0;
+    return 0;
+}
