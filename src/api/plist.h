@@ -20,6 +20,7 @@ struct fapl {
     H5F_close_degree_t close_degree;
     hsize_t alignment_threshold, alignment;
     bool use_file_locking;
+    bool ignore_disabled_locks; /* Carry on where the file system has no locks. */
 };
 
 /* Object creation: part of the file, group, dataset and datatype creation lists. */
@@ -37,6 +38,7 @@ struct fcpl {
     hsize_t user_block;
     struct widths widths;
     unsigned group_leaf_k, group_node_k, chunk_node_k;
+    unsigned superblock_version; /* For H5Pget_version; set by H5Fget_create_plist. */
 };
 
 struct dcpl {
@@ -55,6 +57,7 @@ struct dxpl {
     H5Z_EDC_t edc_check;
     struct convert_context convert;           /* The allocator and the exception callback. */
     H5D_mpio_actual_io_mode_t actual_io_mode; /* Set by transfers. */
+    uint32_t no_collective_cause; /* Set by transfers: H5D_MPIO_SET_INDEPENDENT or zero. */
 };
 
 /* String creation: part of the link and attribute creation lists. */
@@ -72,6 +75,11 @@ struct lapl {
     char *external_prefix; /* Owned; may be NULL. */
 };
 
+/* Object copy. */
+struct ocpypl {
+    unsigned flags; /* H5O_COPY_* */
+};
+
 /* Each gives its part of a list whose class has that part, or of the shared defaults for
  * H5P_DEFAULT, which must not be changed. Otherwise NULL, with E_IDENTIFIER recorded. */
 struct fapl *plist_fapl(hid_t id);
@@ -83,6 +91,7 @@ struct dxpl *plist_dxpl(hid_t id);
 struct scpl *plist_scpl(hid_t id);
 struct lcpl *plist_lcpl(hid_t id);
 struct lapl *plist_lapl(hid_t id);
+struct ocpypl *plist_ocpypl(hid_t id);
 
 /* A new list of a class such as H5P_CLS_FILE_ACCESS_ID_g, or H5I_INVALID_HID. */
 hid_t plist_create(hid_t class_id);
@@ -92,3 +101,6 @@ hid_t plist_copy(hid_t id, hid_t class_id);
 
 /* Sets a user-defined fill value from one element in memory, copying it deeply. */
 MUST_CHECK status plist_set_fill(struct dcpl *dcpl, struct type *type, const void *value);
+
+/* The allocation time, with the default replaced by what it means for the layout. */
+H5D_alloc_time_t plist_alloc_time(const struct dcpl *dcpl);

@@ -1,0 +1,217 @@
+/* File creation and file access properties that have several values, other than drivers. */
+#include "api/plist_internal.h"
+
+herr_t H5Pset_alignment(hid_t id, hsize_t threshold, hsize_t alignment)
+{
+    API_SCOPE;
+    struct plist *list = plist_to_change(id, PART_FAPL);
+    if (!list || !VALID(alignment > 0, "the alignment is zero"))
+        return -1;
+    list->fapl.alignment_threshold = threshold;
+    list->fapl.alignment = alignment;
+    return 0;
+}
+
+herr_t H5Pget_alignment(hid_t id, hsize_t *threshold, hsize_t *alignment)
+{
+    API_SCOPE;
+    const struct plist *list = plist_to_read(id, PART_FAPL);
+    if (!list)
+        return -1;
+    GIVE(threshold, list->fapl.alignment_threshold);
+    GIVE(alignment, list->fapl.alignment);
+    return 0;
+}
+
+herr_t H5Pset_libver_bounds(hid_t id, H5F_libver_t low, H5F_libver_t high)
+{
+    API_SCOPE;
+    struct plist *list = plist_to_change(id, PART_FAPL);
+    if (!list ||
+        !VALID(high >= H5F_LIBVER_V18 && high <= abi.latest_bound,
+               "the high version bound is %d, not between %d and %d", high, H5F_LIBVER_V18,
+               abi.latest_bound) ||
+        !VALID(low >= H5F_LIBVER_EARLIEST && low <= high,
+               "the low version bound is %d, not between 0 and the high bound %d", low, high))
+        return -1;
+    list->fapl.low_bound = low;
+    list->fapl.high_bound = high;
+    return 0;
+}
+
+herr_t H5Pget_libver_bounds(hid_t id, H5F_libver_t *low, H5F_libver_t *high)
+{
+    API_SCOPE;
+    const struct plist *list = plist_to_read(id, PART_FAPL);
+    if (!list)
+        return -1;
+    GIVE(low, list->fapl.low_bound);
+    GIVE(high, list->fapl.high_bound);
+    return 0;
+}
+
+herr_t H5Pset_file_locking(hid_t id, bool use_locks, bool ignore_when_disabled)
+{
+    API_SCOPE;
+    struct plist *list = plist_to_change(id, PART_FAPL);
+    if (!list)
+        return -1;
+    list->fapl.use_file_locking = use_locks;
+    list->fapl.ignore_disabled_locks = ignore_when_disabled;
+    return 0;
+}
+
+herr_t H5Pget_file_locking(hid_t id, bool *use_locks, bool *ignore_when_disabled)
+{
+    API_SCOPE;
+    const struct plist *list = plist_or_default(id, PART_FAPL);
+    if (!list)
+        return -1;
+    GIVE(use_locks, list->fapl.use_file_locking);
+    GIVE(ignore_when_disabled, list->fapl.ignore_disabled_locks);
+    return 0;
+}
+
+/* Zero keeps the width that is set. */
+static bool width_usable(size_t width)
+{
+    return SUPPORTED(width != 16, "16-byte offsets and lengths") &&
+           VALID(width == 0 || width == 2 || width == 4 || width == 8,
+                 "offsets and lengths take 2, 4 or 8 bytes, not %zu", width);
+}
+
+herr_t H5Pset_sizes(hid_t id, size_t offset_width, size_t length_width)
+{
+    API_SCOPE;
+    struct plist *list = plist_to_change(id, PART_FCPL);
+    if (!list || !width_usable(offset_width) || !width_usable(length_width))
+        return -1;
+    if (offset_width > 0)
+        list->fcpl.widths.offset = (uint8_t)offset_width;
+    if (length_width > 0)
+        list->fcpl.widths.length = (uint8_t)length_width;
+    return 0;
+}
+
+herr_t H5Pget_sizes(hid_t id, size_t *offset_width, size_t *length_width)
+{
+    API_SCOPE;
+    const struct plist *list = plist_to_read(id, PART_FCPL);
+    if (!list)
+        return -1;
+    GIVE(offset_width, list->fcpl.widths.offset);
+    GIVE(length_width, list->fcpl.widths.length);
+    return 0;
+}
+
+herr_t H5Pset_sym_k(hid_t id, unsigned node_k, unsigned leaf_k)
+{
+    API_SCOPE;
+    struct plist *list = plist_to_change(id, PART_FCPL);
+    if (!list || !VALID(node_k <= MAX_NODE_K && leaf_k <= MAX_NODE_K,
+                        "a symbol table's K values cannot exceed %d", MAX_NODE_K))
+        return -1;
+    if (node_k > 0)
+        list->fcpl.group_node_k = node_k;
+    if (leaf_k > 0)
+        list->fcpl.group_leaf_k = leaf_k;
+    return 0;
+}
+
+herr_t H5Pget_sym_k(hid_t id, unsigned *node_k, unsigned *leaf_k)
+{
+    API_SCOPE;
+    const struct plist *list = plist_to_read(id, PART_FCPL);
+    if (!list)
+        return -1;
+    GIVE(node_k, list->fcpl.group_node_k);
+    GIVE(leaf_k, list->fcpl.group_leaf_k);
+    return 0;
+}
+
+/* The three that are not the superblock's have only ever had version 0. */
+herr_t H5Pget_version(hid_t id, unsigned *superblock, unsigned *free_list, unsigned *symbol_table,
+                      unsigned *shared_header)
+{
+    API_SCOPE;
+    const struct plist *list = plist_to_read(id, PART_FCPL);
+    if (!list)
+        return -1;
+    GIVE(superblock, list->fcpl.superblock_version);
+    GIVE(free_list, 0);
+    GIVE(symbol_table, 0);
+    GIVE(shared_header, 0);
+    return 0;
+}
+
+/* Only the default strategy has free-space managers, to which `persist` and `threshold` apply. */
+static herr_t set_space(struct plist *list, H5F_fspace_strategy_t strategy, bool persist,
+                        hsize_t threshold)
+{
+    bool managed = strategy == H5F_FSPACE_STRATEGY_FSM_AGGR;
+    if (!VALID((unsigned)strategy < H5F_FSPACE_STRATEGY_NTYPES, "%d is not a file space strategy",
+               (int)strategy) ||
+        !SUPPORTED(strategy != H5F_FSPACE_STRATEGY_PAGE, "paged file space") ||
+        !SUPPORTED(!(managed && persist), "persistent free space"))
+        return -1;
+    list->tuning.space_strategy = strategy;
+    if (managed)
+        list->tuning.space_threshold = threshold;
+    return 0;
+}
+
+herr_t H5Pset_file_space_strategy(hid_t id, H5F_fspace_strategy_t strategy, bool persist,
+                                  hsize_t threshold)
+{
+    API_SCOPE;
+    struct plist *list = plist_to_change(id, PART_FCPL);
+    return list ? set_space(list, strategy, persist, threshold) : -1;
+}
+
+herr_t H5Pget_file_space_strategy(hid_t id, H5F_fspace_strategy_t *strategy, bool *persist,
+                                  hsize_t *threshold)
+{
+    API_SCOPE;
+    const struct plist *list = plist_to_read(id, PART_FCPL);
+    if (!list)
+        return -1;
+    GIVE(strategy, list->tuning.space_strategy);
+    GIVE(persist, false);
+    GIVE(threshold, list->tuning.space_threshold);
+    return 0;
+}
+
+/* In this older form, zero keeps what is set. */
+herr_t H5Pset_file_space(hid_t id, H5F_file_space_type_t kind, hsize_t threshold)
+{
+    API_SCOPE;
+    struct plist *list = plist_to_change(id, PART_FCPL);
+    if (!list || !VALID((unsigned)kind < H5F_FILE_SPACE_NTYPES, "%d is not a file space strategy",
+                        (int)kind))
+        return -1;
+    const H5F_fspace_strategy_t strategies[] = {
+        [H5F_FILE_SPACE_DEFAULT] = list->tuning.space_strategy,
+        [H5F_FILE_SPACE_ALL_PERSIST] = H5F_FSPACE_STRATEGY_FSM_AGGR,
+        [H5F_FILE_SPACE_ALL] = H5F_FSPACE_STRATEGY_FSM_AGGR,
+        [H5F_FILE_SPACE_AGGR_VFD] = H5F_FSPACE_STRATEGY_AGGR,
+        [H5F_FILE_SPACE_VFD] = H5F_FSPACE_STRATEGY_NONE,
+    };
+    return set_space(list, strategies[kind], kind == H5F_FILE_SPACE_ALL_PERSIST,
+                     threshold > 0 ? threshold : list->tuning.space_threshold);
+}
+
+herr_t H5Pget_file_space(hid_t id, H5F_file_space_type_t *kind, hsize_t *threshold)
+{
+    API_SCOPE;
+    static const H5F_file_space_type_t kinds[] = {
+        [H5F_FSPACE_STRATEGY_FSM_AGGR] = H5F_FILE_SPACE_ALL,
+        [H5F_FSPACE_STRATEGY_AGGR] = H5F_FILE_SPACE_AGGR_VFD,
+        [H5F_FSPACE_STRATEGY_NONE] = H5F_FILE_SPACE_VFD,
+    };
+    const struct plist *list = plist_to_read(id, PART_FCPL);
+    if (!list)
+        return -1;
+    GIVE(kind, kinds[list->tuning.space_strategy]);
+    GIVE(threshold, list->tuning.space_threshold);
+    return 0;
+}

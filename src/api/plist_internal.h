@@ -1,0 +1,113 @@
+/* What the plist*.c files share. Every list holds every part, at its default unless the list's
+ * class has that part; so making, copying and comparing lists do not depend on the class. */
+#pragma once
+
+#include "api/api.h"
+#include "api/ids.h"
+#include "api/plist.h"
+#include "api/plist_properties.h"
+#include "api/plist_tuning.h"
+
+enum plist_part {
+    PART_FAPL = 1 << 0,
+    PART_FCPL = 1 << 1,
+    PART_OCPL = 1 << 2,
+    PART_GCPL = 1 << 3,
+    PART_DCPL = 1 << 4,
+    PART_DXPL = 1 << 5,
+    PART_SCPL = 1 << 6,
+    PART_LCPL = 1 << 7,
+    PART_LAPL = 1 << 8,
+    PART_DAPL = 1 << 9,
+    PART_OCPYPL = 1 << 10,
+};
+
+/* A B-tree node holds twice this many entries, and counts them in 16 bits. */
+enum { MAX_NODE_K = 32767 };
+
+struct class_callbacks {
+    H5P_cls_create_func_t create;
+    void *create_data;
+    H5P_cls_copy_func_t copy;
+    void *copy_data;
+    H5P_cls_close_func_t close;
+    void *close_data;
+};
+
+/* Counted: by its identifiers, its lists and the classes derived from it. */
+struct plist_class {
+    size_t references;
+    struct plist_class *parent;
+    unsigned parts; /* Its own and those it inherits. */
+    struct class_callbacks callbacks;
+    property_set properties; /* Its own only. */
+    char name[];
+};
+
+struct plist {
+    struct plist_class *class;
+    hid_t id;
+    bool permanent;          /* One of the H5P_LST_* lists, which cannot be changed. */
+    bool announced;          /* The class's create or copy callbacks have accepted it. */
+    property_set properties; /* With those of its class, as they were when it was made. */
+    struct fapl fapl;
+    struct fcpl fcpl;
+    struct ocpl ocpl;
+    struct gcpl gcpl;
+    struct dcpl dcpl;
+    struct dxpl dxpl;
+    struct scpl scpl;
+    struct lcpl lcpl;
+    struct lapl lapl;
+    struct ocpypl ocpypl;
+    struct tuning tuning;
+};
+
+/* Each gives a list that has one of `parts`, or NULL with the error recorded. The first two refuse
+ * H5P_DEFAULT, as most of stock's setters and getters do. */
+struct plist *plist_to_change(hid_t id, unsigned parts);
+const struct plist *plist_to_read(hid_t id, unsigned parts);
+const struct plist *plist_or_default(hid_t id, unsigned parts);
+
+/* plist_values.c: the parts and the tuning of a list. */
+extern struct plist plist_defaults;
+void plist_defaults_start(void);
+/* Replaces the pointers that a bitwise copy shares with its original. Even after a failure, the
+ * copy is fit for plist_values_free. */
+MUST_CHECK status plist_values_unshare(struct plist *copy);
+void plist_values_free(struct plist *list);
+MUST_CHECK status plist_values_equal(bool *out, const struct plist *a, const struct plist *b);
+
+/* plist_fill.c */
+void fill_value_free(struct dcpl *dcpl);
+MUST_CHECK status fill_value_equal(bool *out, const struct dcpl *a, const struct dcpl *b);
+
+/* plist_class.c */
+void plist_class_release(struct plist_class *class);
+bool plist_class_equal(const struct plist_class *a, const struct plist_class *b);
+hid_t plist_class_copy(hid_t id);
+
+/* Each yields its condition, having recorded a failure if that is false. */
+#define EXPECT(condition, code, ...) ((condition) || (error_record((code), __VA_ARGS__), false))
+#define VALID(condition, ...)        EXPECT(condition, E_ARGUMENT, __VA_ARGS__)
+#define SUPPORTED(condition, feature) \
+    EXPECT(condition, E_UNSUPPORTED, "Tutti does not support %s", (feature))
+
+/* Stores a getter's result, unless the caller passed NULL for it. */
+#define GIVE(out, value) ((out) ? (void)(*(out) = (value)) : (void)0)
+
+/* Defines a getter with one result. `value` may use `list`. */
+#define PLIST_GETTER(get, part, T, value)                   \
+    herr_t get(hid_t id, T *out)                            \
+    {                                                       \
+        API_SCOPE;                                          \
+        const struct plist *list = plist_to_read(id, part); \
+        if (!list)                                          \
+            return -1;                                      \
+        GIVE(out, value);                                   \
+        return 0;                                           \
+    }
+
+/* Copies as much as fits, with a terminator, and returns the whole length. `out` may be NULL, and
+ * so may `text`, which leaves `out` as it was. */
+ssize_t give_text(char *out, size_t capacity, const char *text);
