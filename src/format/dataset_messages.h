@@ -18,7 +18,8 @@ struct fill {
     struct bytes value; /* In the dataset's type; empty unless user-defined. */
 };
 
-/* `old` is for the body of MESSAGE_OLD_FILL, which leaves the two times as they were. */
+/* `old` is for the body of MESSAGE_OLD_FILL. A time that the message does not give is left as it
+ * was in *out. */
 MUST_CHECK status fill_decode(struct fill *out, struct bytes body, bool old);
 MUST_CHECK status fill_encode(struct buffer *out, const struct fill *fill);
 
@@ -39,9 +40,13 @@ struct layout {
     bool unfiltered_edges; /* Chunks that reach past the extent skip the filters. */
     bool single_filtered;
     uint32_t single_mask;
-    uint32_t node_size; /* These three are for the version 2 B-tree. */
+    uint8_t array_settings[5]; /* Kept only to be written back: an array's header repeats them. */
+    uint32_t node_size;        /* These three are for the version 2 B-tree. */
     uint8_t split_percent, merge_percent;
 };
+
+/* The size of an unfiltered chunk, or zero if that passes 63 bits. */
+uint64_t layout_chunk_bytes(const struct layout *layout);
 
 MUST_CHECK status layout_decode(struct layout *out, struct bytes body, struct widths widths);
 MUST_CHECK status layout_encode(struct buffer *out, const struct layout *layout,

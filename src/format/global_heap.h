@@ -26,7 +26,9 @@ struct collection_builder {
     uint32_t count;
 };
 
-/* Starts an empty collection of `size` bytes, a multiple of 8, reusing the builder's memory. */
+/* Starts an empty collection of `size` bytes, a multiple of 8, reusing the builder's memory. Let
+ * one over 1 MiB be no larger than its first value needs: stock, adding to it, could run out of
+ * numbers. */
 MUST_CHECK status collection_begin(struct collection_builder *builder, uint64_t size,
                                    struct widths widths);
 
