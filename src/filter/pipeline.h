@@ -25,8 +25,9 @@ MUST_CHECK status pipeline_copy(struct pipeline *out, const struct pipeline *pip
 void pipeline_free(struct pipeline *pipeline);
 
 /* Finds every filter, loading plugins if need be, before a transfer changes anything. E_FILTER
- * names a filter that is missing, unless `writing` and it is optional. *thread_safe says whether
- * chunks may then be encoded or decoded on several threads at once. */
+ * names a mandatory filter that is missing or, if `writing`, cannot encode. A missing optional one
+ * is skipped by pipeline_encode, and fails pipeline_decode only for a chunk that went through it.
+ * *thread_safe says whether chunks may then be encoded or decoded on several threads at once. */
 MUST_CHECK status pipeline_prepare(bool *thread_safe, const struct pipeline *pipeline,
                                    bool writing);
 

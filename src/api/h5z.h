@@ -1,0 +1,11 @@
+/* Filters, as dataset creation sees them. */
+#pragma once
+
+#include <hdf5.h>
+
+#include "base/error.h"
+
+/* Fits the filters of a creation list to a new dataset: runs each one's can-apply and set-local
+ * steps, fills in names, and refuses a mandatory filter that is missing. The list is changed, so it
+ * must be a private copy. The dataspace has the shape of a chunk. */
+MUST_CHECK status filters_localise(hid_t dcpl_id, hid_t type_id, hid_t space_id);

@@ -1,0 +1,198 @@
+/* Chooses a method for each stretch of a chunk. We estimate what every method, zlib among them,
+ * would make of each stretch; start from the quickest; and buy back bytes where they are cheapest
+ * until the total is within a small allowance of zlib's. The choice depends on the bytes alone. */
+#include <float.h>
+
+#include "base/checked.h"
+#include "filter/deflate.h"
+#include "filter/survey.h"
+
+enum {
+    MIN_SURVEYED = 256,
+    MIN_STRETCH = 32768, /* Deflate's window: planes this long share no matches worth having. */
+    USUAL_STRETCH = 262144,
+    HUFFMAN_TABLE_SIZE = 32,
+    TRIAL_PIECES = 2,
+    MIN_TRIAL = 2048,
+    MAX_TRIAL = 8192,
+    TRIAL_SHARE = 32, /* A trial takes one byte in this many. */
+};
+
+#define ALLOWANCE 0.0125F
+#define RULED_OUT FLT_MAX
+
+/* Rough costs: a method takes so long for each byte in, and so long for each byte out. */
+static const struct {
+    float in, out;
+} costs[METHOD_COUNT] = {[METHOD_HUFFMAN] = {1, 1},
+                         [METHOD_ISAL] = {0.1F, 4},
+                         [METHOD_LIBDEFLATE] = {1.5F, 12},
+                         [METHOD_ZLIB] = {5, 30}};
+
+struct candidate {
+    struct bytes in;
+    float sizes[METHOD_COUNT];
+    enum deflate_method method;
+};
+
+static float larger(float a, float b)
+{
+    return a > b ? a : b;
+}
+
+static float huffman_size(struct survey survey, size_t size)
+{
+    return (float)size * survey.entropy / 8;
+}
+
+static void add_stretch(struct deflate_plan *plan, size_t size, enum deflate_method method)
+{
+    if (plan->count > 0 && plan->stretches[plan->count - 1].method == method)
+        plan->stretches[plan->count - 1].size += size;
+    else
+        plan->stretches[plan->count++] = (struct stretch){size, method};
+}
+
+/* With short planes a trial would cost as much as the work. Only leading noise is set apart. */
+static void plan_short_planes(struct deflate_plan *plan, struct bytes in, size_t plane_size)
+{
+    size_t noise = 0;
+    while (plane_size >= MIN_SURVEYED && noise + plane_size <= in.size) {
+        struct survey survey =
+            survey_bytes((struct bytes){in.data + noise, in.size - noise}, plane_size);
+        float coded =
+            (huffman_size(survey, plane_size) + HUFFMAN_TABLE_SIZE) * (1 - survey.repeats);
+        if ((float)plane_size > coded * (1 + ALLOWANCE))
+            break;
+        noise += plane_size;
+    }
+    if (noise > 0)
+        add_stretch(plan, noise, METHOD_STORED);
+    if (noise < in.size)
+        add_stretch(plan, in.size - noise, METHOD_LIBDEFLATE);
+}
+
+/* Scales up what some methods make of a sample. `methods` has a bit for each. */
+static status run_trials(struct candidate *c, unsigned methods, struct deflater *deflater)
+{
+    uint8_t sample[MAX_TRIAL], blocks[2 * MAX_TRIAL];
+    size_t piece = min_u64(max_u64(c->in.size / TRIAL_SHARE, MIN_TRIAL), MAX_TRIAL) / TRIAL_PIECES;
+    size_t stride = c->in.size / TRIAL_PIECES;
+    for (size_t i = 0; i < TRIAL_PIECES; i++)
+        memcpy(sample + i * piece, c->in.data + i * stride + (stride - piece) / 2, piece);
+    struct bytes in = {sample, piece * TRIAL_PIECES};
+    for (enum deflate_method method = 0; method < METHOD_COUNT; method++) {
+        if (!(methods >> method & 1U))
+            continue;
+        size_t size;
+        TRY(deflate_blocks(&size, blocks, in, true, method, deflater));
+        c->sizes[method] = (float)size * (float)c->in.size / (float)in.size;
+    }
+    return OK;
+}
+
+static status estimate(struct candidate *c, unsigned level, struct deflater *deflater)
+{
+    struct survey survey = survey_bytes(c->in, c->in.size);
+    float size = (float)c->in.size, literal = huffman_size(survey, c->in.size);
+    float matched = literal * (1 - survey.repeats);
+    float *sizes = c->sizes;
+    sizes[METHOD_STORED] = size;
+    sizes[METHOD_HUFFMAN] = sizes[METHOD_ISAL] = RULED_OUT;
+    if (matched > size * 0.8F) {
+        /* Close to noise: the survey sees more of the few matches than a trial would. */
+        sizes[METHOD_HUFFMAN] = literal * 1.004F;
+        sizes[METHOD_LIBDEFLATE] = sizes[METHOD_ZLIB] = matched;
+        return OK;
+    }
+    if (memcmp(c->in.data, c->in.data + 1, c->in.size - 1) == 0) {
+        sizes[METHOD_ISAL] = sizes[METHOD_LIBDEFLATE] = sizes[METHOD_ZLIB] = size / 1000;
+        return OK;
+    }
+    unsigned methods = 1U << METHOD_LIBDEFLATE | 1U << METHOD_ZLIB;
+    methods |= survey.repeats < 0.1F ? 1U << METHOD_HUFFMAN : 0;
+    methods |= level == 1 ? 1U << METHOD_ISAL : 0;
+    TRY(run_trials(c, methods, deflater));
+    if (survey.entropy > 5 && matched < sizes[METHOD_ZLIB] / 2) {
+        /* The repeats lie further apart than the trial looked. ISA-L tends to miss those too. */
+        sizes[METHOD_HUFFMAN] = sizes[METHOD_ISAL] = RULED_OUT;
+        sizes[METHOD_LIBDEFLATE] = sizes[METHOD_ZLIB] = matched;
+    }
+    return OK;
+}
+
+static float cost_of(const struct candidate *c, enum deflate_method method)
+{
+    return costs[method].in * (float)c->in.size + costs[method].out * c->sizes[METHOD_ZLIB];
+}
+
+/* Makes the change of method that saves most bytes for its time, and returns the bytes saved.
+ * Savings beyond `excess` are worth nothing. */
+static float improve(struct candidate candidates[], size_t count, float excess)
+{
+    struct candidate *best = NULL;
+    enum deflate_method best_method = METHOD_STORED;
+    float best_rate = 0;
+    for (struct candidate *c = candidates; c < candidates + count; c++)
+        for (enum deflate_method method = 0; method < METHOD_COUNT; method++) {
+            float saved = c->sizes[c->method] - c->sizes[method];
+            float time = larger(cost_of(c, method) - cost_of(c, c->method), 1);
+            float rate = saved > 0 ? (saved < excess ? saved : excess) / time : 0;
+            if (rate > best_rate) {
+                best = c;
+                best_method = method;
+                best_rate = rate;
+            }
+        }
+    if (!best)
+        return excess;
+    float saved = best->sizes[best->method] - best->sizes[best_method];
+    best->method = best_method;
+    return saved;
+}
+
+static status plan_long_planes(struct deflate_plan *plan, struct bytes in, size_t planes,
+                               unsigned level, struct deflater *deflater)
+{
+    size_t plane_size = in.size / planes;
+    size_t parts = min_u64(max_u64(plane_size / USUAL_STRETCH, 1), DEFLATE_MAX_STRETCHES / planes);
+    size_t count = planes * parts, start = 0;
+    struct candidate candidates[DEFLATE_MAX_STRETCHES];
+    float excess = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t end = i + 1 < count ? (i + 1) * plane_size / parts : in.size;
+        struct candidate *c = &candidates[i];
+        *c = (struct candidate){.in = {in.data + start, end - start}, .method = METHOD_STORED};
+        TRY(estimate(c, level, deflater));
+        excess += c->sizes[METHOD_STORED] - c->sizes[METHOD_ZLIB] * (1 + ALLOWANCE);
+        start = end;
+    }
+    while (excess > 0)
+        excess -= improve(candidates, count, excess);
+    for (size_t i = 0; i < count; i++) {
+        /* Carrying on through runs is quicker for libdeflate than making way for ISA-L. */
+        if (i > 0 && candidates[i - 1].method == METHOD_LIBDEFLATE &&
+            candidates[i].method == METHOD_ISAL &&
+            candidates[i].sizes[METHOD_ISAL] < (float)candidates[i].in.size / 16)
+            candidates[i].method = METHOD_LIBDEFLATE;
+        add_stretch(plan, candidates[i].in.size, candidates[i].method);
+    }
+    return OK;
+}
+
+status deflate_plan(struct deflate_plan *out, struct bytes in, size_t planes, unsigned level,
+                    struct deflater *deflater)
+{
+    out->count = 0;
+    if (planes > DEFLATE_MAX_STRETCHES)
+        planes = 1;
+    if (level == 0 || in.size == 0)
+        add_stretch(out, in.size, METHOD_STORED);
+    else if (in.size > DEFLATE_MAX_STRETCH)
+        add_stretch(out, in.size, METHOD_LIBDEFLATE);
+    else if (in.size / planes < MIN_STRETCH)
+        plan_short_planes(out, in, in.size / planes);
+    else
+        return plan_long_planes(out, in, planes, level, deflater);
+    return OK;
+}

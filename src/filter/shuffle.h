@@ -1,0 +1,24 @@
+/* Byte shuffle: byte j of every element goes to plane j. Bytes after the last whole element stay at
+ * the end. The input and the output must not overlap. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+void shuffle_bytes(uint8_t *out, const uint8_t *in, size_t size, size_t width);
+void unshuffle_bytes(uint8_t *out, const uint8_t *in, size_t size, size_t width);
+
+/* `count` elements of `width` bytes, to move into planes or out of them. */
+struct transposition {
+    uint8_t *out;
+    const uint8_t *in;
+    size_t count, width;
+    bool to_planes;
+};
+
+/* Moves the elements from `first` on. */
+void transpose_portable(struct transposition t, size_t first);
+
+/* Moves as many leading elements as suits this processor, perhaps none, and returns how many. */
+size_t transpose_vector(struct transposition t);
