@@ -307,7 +307,7 @@ herr_t H5VLunregister_connector(hid_t connector);
 herr_t H5VLunregister_opt_operation(H5VL_subclass_t subclass, const char *op_name);
 void *H5VLunwrap_object(void *object, hid_t connector);
 void *H5VLwrap_object(void *object, H5I_type_t object_type, hid_t connector, void *wrap_context);
-hid_t H5VLwrap_register(void *object, H5I_type_t type);
+hid_t H5VLwrap_register(void *object, H5I_type_t kind);
 herr_t H5VLget_cap_flags(hid_t connector, uint64_t *capability_flags);
 hid_t H5VLget_connector_id(hid_t object);
 hid_t H5VLget_connector_id_by_name(const char *name);

@@ -116,13 +116,13 @@ herr_t H5Dread_chunk2(hid_t dataset, hid_t dxpl, const hsize_t *offset, uint32_t
                       void *buffer, size_t *buffer_size);
 herr_t H5Dwrite_chunk(hid_t dataset, hid_t dxpl, uint32_t filters, const hsize_t *offset,
                       size_t data_size, const void *buffer);
-herr_t H5Dget_chunk_index_type(hid_t dataset, H5D_chunk_index_t *index_by);
-herr_t H5Dget_chunk_info(hid_t dataset, hid_t fspace, hsize_t index, hsize_t *offset,
+herr_t H5Dget_chunk_index_type(hid_t dataset, H5D_chunk_index_t *kind);
+herr_t H5Dget_chunk_info(hid_t dataset, hid_t file_space, hsize_t index, hsize_t *offset,
                          unsigned *filter_mask, haddr_t *address, hsize_t *size);
 herr_t H5Dget_chunk_info_by_coord(hid_t dataset, const hsize_t *offset, unsigned *filter_mask,
                                   haddr_t *address, hsize_t *size);
 herr_t H5Dget_chunk_storage_size(hid_t dataset, const hsize_t *offset, hsize_t *chunk_bytes);
-herr_t H5Dget_num_chunks(hid_t dataset, hid_t fspace, hsize_t *chunk_count);
+herr_t H5Dget_num_chunks(hid_t dataset, hid_t file_space, hsize_t *chunk_count);
 
 /* Elements in memory. */
 typedef herr_t (*H5D_operator_t)(void *element, hid_t type, unsigned rank, const hsize_t *point,

@@ -104,14 +104,14 @@ typedef struct {
 
 herr_t H5Tclose(hid_t type);
 hid_t H5Tcopy(hid_t type);
-hid_t H5Tcreate(H5T_class_t type, size_t size);
+hid_t H5Tcreate(H5T_class_t type_class, size_t size);
 hid_t H5Tdecode1(const void *buffer);
 hid_t H5Tdecode2(const void *buffer, size_t buffer_size);
 htri_t H5Tdetect_class(hid_t type, H5T_class_t cls);
-herr_t H5Tencode(hid_t object, void *buffer, size_t *size);
+herr_t H5Tencode(hid_t type, void *buffer, size_t *size);
 htri_t H5Tequal(hid_t first, hid_t second);
 herr_t H5Tlock(hid_t type);
-herr_t H5Treclaim(hid_t type, hid_t space, hid_t list, void *buffer);
+herr_t H5Treclaim(hid_t type, hid_t space, hid_t dxpl, void *buffer);
 H5T_class_t H5Tget_class(hid_t type);
 hid_t H5Tget_native_type(hid_t type, H5T_direction_t direction);
 herr_t H5Tset_size(hid_t type, size_t size);

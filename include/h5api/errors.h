@@ -20,12 +20,12 @@ typedef struct H5E_error2_t {
 typedef herr_t (*H5E_walk2_t)(unsigned index, const H5E_error2_t *entry, void *context);
 typedef herr_t (*H5E_auto2_t)(hid_t stack, void *context);
 
-herr_t H5Eclose_msg(hid_t error);
-hid_t H5Ecreate_msg(hid_t cls, H5E_type_t kind, const char *message);
+herr_t H5Eclose_msg(hid_t message);
+hid_t H5Ecreate_msg(hid_t error_class, H5E_type_t kind, const char *text);
 hid_t H5Eregister_class(const char *name, const char *library, const char *version);
-herr_t H5Eunregister_class(hid_t class_id);
-ssize_t H5Eget_class_name(hid_t class_id, char *name, size_t size);
-ssize_t H5Eget_msg(hid_t message_id, H5E_type_t *type, char *message, size_t size);
+herr_t H5Eunregister_class(hid_t error_class);
+ssize_t H5Eget_class_name(hid_t error_class, char *name, size_t size);
+ssize_t H5Eget_msg(hid_t message, H5E_type_t *kind, char *text, size_t size);
 
 herr_t H5Eappend_stack(hid_t target_stack, hid_t source_stack, bool close_source_stack);
 herr_t H5Eclose_stack(hid_t stack);
@@ -36,12 +36,12 @@ herr_t H5Eresume_stack(hid_t stack);
 herr_t H5Eset_current_stack(hid_t stack);
 hid_t H5Eget_current_stack(void);
 
-herr_t H5Eauto_is_v2(hid_t stack, unsigned *is_stack);
+herr_t H5Eauto_is_v2(hid_t stack, unsigned *is_v2);
 herr_t H5Eclear2(hid_t stack);
 herr_t H5Epop(hid_t stack, size_t count);
 herr_t H5Eprint2(hid_t stack, FILE *stream);
-herr_t H5Epush2(hid_t stack, const char *file, const char *callback, unsigned line,
-                hid_t error_class, hid_t major, hid_t minor, const char *message, ...);
+herr_t H5Epush2(hid_t stack, const char *file, const char *function, unsigned line,
+                hid_t error_class, hid_t major, hid_t minor, const char *format, ...);
 herr_t H5Ewalk2(hid_t stack, H5E_direction_t direction, H5E_walk2_t callback, void *context);
 herr_t H5Eset_auto2(hid_t stack, H5E_auto2_t callback, void *context);
 herr_t H5Eget_auto2(hid_t stack, H5E_auto2_t *callback, void **context);
@@ -64,7 +64,7 @@ typedef herr_t (*H5E_auto1_t)(void *context);
 
 herr_t H5Eclear1(void);
 herr_t H5Eprint1(FILE *stream);
-herr_t H5Epush1(const char *file, const char *callback, unsigned line, H5E_major_t major,
+herr_t H5Epush1(const char *file, const char *function, unsigned line, H5E_major_t major,
                 H5E_minor_t minor, const char *text);
 herr_t H5Ewalk1(H5E_direction_t direction, H5E_walk1_t callback, void *context);
 herr_t H5Eset_auto1(H5E_auto1_t callback, void *context);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "attributes.h"
+#include "files.h"
 #include "groups.h"
 #include "references.h"
 

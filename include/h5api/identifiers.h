@@ -42,22 +42,22 @@ int H5Iget_ref(hid_t id);
 H5I_type_t H5Iget_type(hid_t id);
 
 /* Kinds of identifier that the caller defines. */
-herr_t H5Iclear_type(H5I_type_t type, bool force);
-int H5Idec_type_ref(H5I_type_t type);
-herr_t H5Idestroy_type(H5I_type_t type);
-int H5Iinc_type_ref(H5I_type_t type);
-herr_t H5Iiterate(H5I_type_t type, H5I_iterate_func_t visit, void *context);
-herr_t H5Inmembers(H5I_type_t type, hsize_t *members_count);
-void *H5Iobject_verify(hid_t id, H5I_type_t type);
-hid_t H5Iregister(H5I_type_t type, const void *object);
-hid_t H5Iregister_future(H5I_type_t type, const void *object,
+herr_t H5Iclear_type(H5I_type_t kind, bool force);
+int H5Idec_type_ref(H5I_type_t kind);
+herr_t H5Idestroy_type(H5I_type_t kind);
+int H5Iinc_type_ref(H5I_type_t kind);
+herr_t H5Iiterate(H5I_type_t kind, H5I_iterate_func_t visit, void *context);
+herr_t H5Inmembers(H5I_type_t kind, hsize_t *count);
+void *H5Iobject_verify(hid_t id, H5I_type_t kind);
+hid_t H5Iregister(H5I_type_t kind, const void *object);
+hid_t H5Iregister_future(H5I_type_t kind, const void *object,
                          H5I_future_realize_func_t realize_callback,
                          H5I_future_discard_func_t discard_callback);
 H5I_type_t H5Iregister_type1(size_t hash_size, unsigned reserved, H5I_free_t free_callback);
 H5I_type_t H5Iregister_type2(unsigned reserved, H5I_free_t free_callback);
-void *H5Iremove_verify(hid_t id, H5I_type_t type);
-void *H5Isearch(H5I_type_t type, H5I_search_func_t callback, void *key);
-htri_t H5Itype_exists(H5I_type_t type);
-int H5Iget_type_ref(H5I_type_t type);
+void *H5Iremove_verify(hid_t id, H5I_type_t kind);
+void *H5Isearch(H5I_type_t kind, H5I_search_func_t callback, void *key);
+htri_t H5Itype_exists(H5I_type_t kind);
+int H5Iget_type_ref(H5I_type_t kind);
 
 H5_API_END
