@@ -23,8 +23,11 @@ struct type *id_type(hid_t id);
  * shared type first, so a type that anyone else retains never changes. */
 hid_t type_register(struct type *type);
 
-/* Registers the predefined datatypes and sets the H5T_*_g globals. */
-MUST_CHECK status h5t_start(void);
+/* As type_register for the outcome of a builder: consumes *type, which is set if `built` is OK. */
+hid_t type_register_built(status built, struct type **type);
+
+/* The reference that a setter may replace, or NULL with the error recorded. */
+struct type **id_type_to_change(hid_t id);
 
 /* The type of a dataset, borrowed and laid out as in the file, or NULL with the error recorded.
  * Defined with the dataset entry points. */

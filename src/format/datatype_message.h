@@ -4,7 +4,9 @@
 #include "base/buffer.h"
 #include "type/type.h"
 
+/* An `offset_width` of zero gives the type as laid out in memory, as H5Tdecode wants it. */
 MUST_CHECK status datatype_decode(struct type **out, struct bytes body, unsigned offset_width);
 
-/* Uses the lowest version that holds the type, and fails if `newest` does not allow that one. */
+/* Appends the message. Uses the lowest version that holds the type within the size of a header
+ * message, and fails if `newest` does not allow that one. */
 MUST_CHECK status datatype_encode(struct buffer *out, const struct type *type, H5F_libver_t newest);

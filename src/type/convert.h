@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/cursor.h"
+#include "base/memory.h"
 #include "type/type.h"
 
 /* Where a file keeps one variable-length value. */
@@ -32,14 +33,31 @@ struct conversion;
 MUST_CHECK status conversion_plan(struct conversion **out, struct type *to, struct type *from);
 void conversion_free(struct conversion *conversion); /* NULL is allowed. */
 
+static inline void conversion_free_pointee(struct conversion **conversion)
+{
+    conversion_free(*conversion);
+}
+
+#define AUTO_CONVERSION CLEANUP(conversion_free_pointee)
+
 /* Whether the destination has members that the source lacks, which keep what they held. */
 bool conversion_keeps_destination(const struct conversion *conversion);
 
 /* Converts `count` packed elements. The buffers do not overlap and need no alignment. With
  * `context` NULL, which is allowed when neither type uses the heap, it cannot fail and may run on
- * several threads at once. Padding in a destination compound is left as it was. */
+ * several threads at once. Padding in a destination compound is left as it was.
+ * After a failure, whatever the call allocated is freed and the pointers to it are NULL. */
 MUST_CHECK status conversion_run(const struct conversion *conversion, void *to, const void *from,
                                  size_t count, const struct convert_context *context);
+
+/* Converts `count` elements within `elements`, which has room for as many of the larger type. What
+ * the source lacks in a compound comes from `background`, or is zero if that is NULL. */
+MUST_CHECK status conversion_run_in_place(const struct conversion *conversion, void *elements,
+                                          const void *background, size_t count,
+                                          const struct convert_context *context);
+
+/* Whether both types are numbers of C, which the processor's own instructions convert. */
+bool conversion_is_native(const struct type *to, const struct type *from);
 
 /* Frees the variable-length contents of `count` elements in memory. `context` may be NULL. */
 void type_reclaim(const struct type *type, void *elements, size_t count,

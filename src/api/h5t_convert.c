@@ -1,0 +1,107 @@
+/* The H5T calls that convert values, and those that turn a datatype into bytes and back. */
+#include <string.h>
+
+#include "api/api.h"
+#include "api/h5t.h"
+#include "api/plist.h"
+#include "format/datatype_message.h"
+#include "type/definition.h"
+
+/* An encoded datatype is its message after the message's type number and an encoding version. */
+static const uint8_t encoding_prefix[] = {3, 0};
+
+static status convert_values(struct type *to, struct type *from, size_t count, void *values,
+                             const void *background, const struct convert_context *context)
+{
+    AUTO_CONVERSION struct conversion *conversion = NULL;
+    TRY(conversion_plan(&conversion, to, from));
+    REQUIRE(values || count == 0, E_ARGUMENT, "the buffer to convert is NULL");
+    if (!conversion)
+        return OK;
+    return conversion_run_in_place(conversion, values, background, count, context);
+}
+
+herr_t H5Tconvert(hid_t from_id, hid_t to_id, size_t count, void *values, void *background,
+                  hid_t dxpl_id)
+{
+    API_SCOPE;
+    struct type *from = id_type(from_id);
+    struct type *to = from ? id_type(to_id) : NULL;
+    const struct dxpl *dxpl = to ? plist_dxpl(dxpl_id) : NULL;
+    if (!dxpl)
+        return -1;
+    struct convert_context context = dxpl->convert;
+    context.from_id = from_id;
+    context.to_id = to_id;
+    return api_herr(convert_values(to, from, count, values, background, &context));
+}
+
+htri_t H5Tcompiler_conv(hid_t from_id, hid_t to_id)
+{
+    API_SCOPE;
+    struct type *from = id_type(from_id);
+    struct type *to = from ? id_type(to_id) : NULL;
+    AUTO_CONVERSION struct conversion *conversion = NULL;
+    if (!to || conversion_plan(&conversion, to, from) != OK)
+        return -1;
+    return (!conversion && type_equal(to, from)) || conversion_is_native(to, from);
+}
+
+/* With too little room, gives only the size that is needed. */
+static status encode(void *out, size_t *size, const struct type *type)
+{
+    REQUIRE(size, E_ARGUMENT, "the pointer to the buffer's size is NULL");
+    CLEANUP(buffer_free) struct buffer encoded = {0};
+    buffer_put(&encoded, encoding_prefix, sizeof encoding_prefix);
+    TRY(datatype_encode(&encoded, type, H5F_LIBVER_V200));
+    if (out && *size >= encoded.size)
+        memcpy(out, encoded.data, encoded.size);
+    else
+        *size = encoded.size;
+    return OK;
+}
+
+herr_t H5Tencode(hid_t type_id, void *out, size_t *size)
+{
+    API_SCOPE;
+    const struct type *type = id_type(type_id);
+    return type ? api_herr(encode(out, size, type)) : -1;
+}
+
+static status decode(struct type **out, const uint8_t *encoded, size_t size)
+{
+    size_t skipped = sizeof encoding_prefix;
+    REQUIRE(encoded, E_ARGUMENT, "the buffer to decode is NULL");
+    REQUIRE(size >= skipped && memcmp(encoded, encoding_prefix, skipped) == 0, E_CORRUPT,
+            "the buffer does not hold an encoded datatype");
+    return datatype_decode(out, (struct bytes){encoded + skipped, size - skipped}, LAYOUT_MEMORY);
+}
+
+static hid_t register_decoded(const void *encoded, size_t size)
+{
+    struct type *type;
+    return type_register_built(decode(&type, encoded, size), &type);
+}
+
+hid_t H5Tdecode2(const void *encoded, size_t size)
+{
+    API_SCOPE;
+    return register_decoded(encoded, size);
+}
+
+/* The older calls are given no size, so the encoding alone says where it ends. */
+hid_t H5Tdecode1(const void *encoded)
+{
+    API_SCOPE;
+    return register_decoded(encoded, PTRDIFF_MAX);
+}
+
+/* The name of H5Tdecode1 in libhdf5.so.310. */
+#undef H5Tdecode
+__attribute__((visibility("default"))) hid_t H5Tdecode(const void *encoded);
+
+hid_t H5Tdecode(const void *encoded)
+{
+    API_SCOPE;
+    return register_decoded(encoded, PTRDIFF_MAX);
+}

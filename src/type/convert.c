@@ -1,0 +1,88 @@
+/* Runs a planned conversion over blocks of elements. */
+#include <string.h>
+
+#include "base/checked.h"
+#include "type/steps.h"
+
+enum {
+    BLOCK_BYTES = 8 * 1024, /* Source and destination stay in the first cache for all steps. */
+    LONG_REPEAT = 16,       /* From here on, it pays to convert along an element. */
+    IN_PLACE_BYTES = 16 * 1024,
+};
+
+static status run_step(const struct step *step, struct span elements, struct run *run)
+{
+    elements.to += step->to_offset;
+    elements.from += step->from_offset;
+    struct span values = {elements.to, elements.from, step->to_size, step->from_size, step->repeat};
+    if (step->repeat * step->to_size == elements.to_stride &&
+        step->repeat * step->from_size == elements.from_stride) {
+        values.count *= elements.count;
+        return step->convert(step, values, run);
+    }
+
+    bool along = step->repeat >= LONG_REPEAT;
+    struct span outer = along ? elements : values;
+    struct span inner = along ? values : elements;
+    for (size_t i = 0; i < outer.count; i++) {
+        inner.to = outer.to + i * outer.to_stride;
+        inner.from = outer.from + i * outer.from_stride;
+        TRY(step->convert(step, inner, run));
+    }
+    return OK;
+}
+
+status run_steps(const struct conversion *conversion, struct span span, struct run *run)
+{
+    size_t block = divide_up(BLOCK_BYTES, max_u64(span.to_stride, span.from_stride));
+    for (size_t first = 0; first < span.count; first += block) {
+        struct span part = span_part(span, first, min_u64(block, span.count - first));
+        for (size_t i = 0; i < conversion->steps.count; i++)
+            TRY(run_step(&conversion->steps.items[i], part, run));
+    }
+    return OK;
+}
+
+status conversion_run(const struct conversion *conversion, void *to, const void *from, size_t count,
+                      const struct convert_context *context)
+{
+    static const struct convert_context defaults;
+    struct run run = {.context = context ? context : &defaults};
+    struct span span = {to, from, conversion->to->size, conversion->from->size, count};
+    status result = run_steps(conversion, span, &run);
+    if (result != OK)
+        undo_allocations(&run);
+    VECTOR_FREE(&run.allocations);
+    return result;
+}
+
+status conversion_run_in_place(const struct conversion *conversion, void *elements,
+                               const void *background, size_t count,
+                               const struct convert_context *context)
+{
+    size_t to_size = conversion->to->size;
+    size_t from_size = conversion->from->size;
+    size_t total;
+    REQUIRE(checked_mul(&total, count, max_u64(to_size, from_size)), E_ARGUMENT,
+            "%zu elements do not fit in memory", count);
+    if (count == 0)
+        return OK;
+    /* Allocations can be undone only within one run. */
+    size_t block = conversion->to->uses_heap ? count : divide_up(IN_PLACE_BYTES, to_size);
+    AUTO_FREE uint8_t *result = malloc(min_u64(block, count) * to_size);
+    REQUIRE_MEMORY(result);
+
+    /* Growing elements go from the end, so that no result lands on a source still to be read. */
+    for (size_t done = 0; done < count; done += block) {
+        size_t length = min_u64(block, count - done);
+        size_t first = to_size > from_size ? count - done - length : done;
+        if (background && type_innermost(conversion->to)->class == H5T_COMPOUND)
+            memcpy(result, (const uint8_t *)background + first * to_size, length * to_size);
+        else if (type_contains(conversion->to, H5T_COMPOUND))
+            memset(result, 0, length * to_size);
+        TRY(conversion_run(conversion, result, (uint8_t *)elements + first * from_size, length,
+                           context));
+        memcpy((uint8_t *)elements + first * to_size, result, length * to_size);
+    }
+    return OK;
+}

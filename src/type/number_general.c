@@ -1,0 +1,261 @@
+/* Integers, floats and bitfields of any precision, position and byte order, one value at a time. */
+#include <string.h>
+
+#include "base/checked.h"
+#include "type/numbers.h"
+
+typedef unsigned __int128 wide;
+
+enum { WIDE_BITS = 128, EXPONENT_BITS_MAX = 32 };
+
+/* A finite number is digits * 2^exponent. */
+struct number {
+    enum { FINITE, INFINITE, NOT_A_NUMBER } kind;
+    bool negative;
+    wide digits;
+    int64_t exponent;
+};
+
+/* What had to be given up to store a number. */
+enum loss { LOST_NOTHING, LOST_DIGITS, LOST_RANGE };
+
+struct packed {
+    wide bits;
+    enum loss loss;
+};
+
+static inline wide ones(size_t count)
+{
+    return count >= WIDE_BITS ? ~(wide)0 : ((wide)1 << count) - 1;
+}
+
+static inline wide shift_down(wide bits, int64_t count)
+{
+    return count >= WIDE_BITS ? 0 : bits >> count;
+}
+
+static inline wide field(wide bits, size_t at, size_t count)
+{
+    return (bits >> at) & ones(count);
+}
+
+/* The position of the highest bit that is set; `bits` is not zero. */
+static inline int64_t top_bit(wide bits)
+{
+    uint64_t high = (uint64_t)(bits >> 64);
+    return high ? 127 - __builtin_clzll(high) : 63 - __builtin_clzll((uint64_t)bits);
+}
+
+status check_general(const struct type *type)
+{
+    const struct atom *atom = &type->atom;
+    REQUIRE(atom->offset + atom->precision <= WIDE_BITS, E_UNSUPPORTED,
+            "converting numbers of more than %d bits is not supported", WIDE_BITS);
+    REQUIRE(atom->order != H5T_ORDER_VAX || (type->class == H5T_FLOAT && type->size % 2 == 0),
+            E_UNSUPPORTED, "VAX byte order is supported only for floats of whole 16-bit words");
+    if (type->class != H5T_FLOAT)
+        return OK;
+    struct float_fields fields = atom->fields;
+    REQUIRE(fields.exponent_bits > 0 && fields.exponent_bits <= EXPONENT_BITS_MAX &&
+                atom->bias <= UINT32_MAX && fields.mantissa_bits > 0 &&
+                fields.mantissa_bits <= WIDE_BITS - 2,
+            E_UNSUPPORTED,
+            "converting floats with %u exponent bits, %u mantissa bits and bias %zu is not "
+            "supported",
+            fields.exponent_bits, fields.mantissa_bits, atom->bias);
+    return OK;
+}
+
+/* Where the byte of the given significance lies. VAX order is little-endian 16-bit words with the
+ * most significant word first. */
+static inline size_t byte_position(const struct type *type, size_t significance)
+{
+    if (type->atom.order == H5T_ORDER_LE)
+        return significance;
+    size_t reversed = type->size - 1 - significance;
+    return type->atom.order == H5T_ORDER_VAX ? reversed ^ 1 : reversed;
+}
+
+static inline wide load(const struct type *type, const uint8_t *value)
+{
+    wide bits = 0;
+    for (size_t i = min_u64(type->size, sizeof bits); i-- > 0;)
+        bits = bits << 8 | value[byte_position(type, i)];
+    return bits;
+}
+
+static inline void store(const struct type *type, uint8_t *value, wide bits)
+{
+    const struct atom *atom = &type->atom;
+    wide low = ones(atom->offset);
+    wide high = ~ones(atom->offset + atom->precision);
+    bits = atom->low_pad == H5T_PAD_ONE ? bits | low : bits & ~low;
+    bits = atom->high_pad == H5T_PAD_ONE ? bits | high : bits & ~high;
+    wide fill = atom->high_pad == H5T_PAD_ONE ? ~ones(WIDE_BITS - 8) : 0;
+    for (size_t i = 0; i < type->size; i++, bits = bits >> 8 | fill)
+        value[byte_position(type, i)] = (uint8_t)bits;
+}
+
+static inline struct number unpack_integer(const struct atom *atom, wide bits)
+{
+    struct number number = {.digits = field(bits, atom->offset, atom->precision)};
+    number.negative = atom->sign == H5T_SGN_2 && field(number.digits, atom->precision - 1, 1);
+    if (number.negative)
+        number.digits = -number.digits & ones(atom->precision);
+    return number;
+}
+
+/* How many of the mantissa's bits follow the binary point. */
+static inline uint32_t fraction_bits(const struct atom *atom)
+{
+    return atom->fields.mantissa_bits - (atom->norm != H5T_NORM_IMPLIED);
+}
+
+static inline struct number unpack_float(const struct atom *atom, wide bits)
+{
+    const struct float_fields *fields = &atom->fields;
+    wide exponent = field(bits, fields->exponent_at, fields->exponent_bits);
+    uint32_t fraction = fraction_bits(atom);
+    struct number number = {.negative = field(bits, fields->sign_at, 1),
+                            .digits = field(bits, fields->mantissa_at, fields->mantissa_bits)};
+    if (exponent == ones(fields->exponent_bits))
+        number.kind = number.digits & ones(fraction) ? NOT_A_NUMBER : INFINITE;
+    if (exponent != 0 && atom->norm == H5T_NORM_IMPLIED)
+        number.digits |= (wide)1 << fraction;
+    number.exponent = (exponent ? (int64_t)exponent : 1) - (int64_t)atom->bias - fraction;
+    return number;
+}
+
+static inline struct number unpack(const struct type *type, const uint8_t *value)
+{
+    wide bits = load(type, value);
+    return type->class == H5T_FLOAT ? unpack_float(&type->atom, bits)
+                                    : unpack_integer(&type->atom, bits);
+}
+
+/* Truncates towards zero, and saturates. */
+static inline struct packed pack_integer(const struct atom *atom, struct number number)
+{
+    if (number.kind == NOT_A_NUMBER || (number.kind == FINITE && number.digits == 0))
+        return (struct packed){0};
+    bool is_signed = atom->sign == H5T_SGN_2;
+    wide limit = ones(atom->precision - is_signed);
+    if (number.negative)
+        limit = is_signed ? limit + 1 : 0;
+
+    struct packed out = {limit, LOST_RANGE};
+    if (number.kind == FINITE && top_bit(number.digits) + number.exponent < WIDE_BITS) {
+        int64_t dropped = number.exponent < 0 ? -number.exponent : 0;
+        wide whole =
+            dropped ? shift_down(number.digits, dropped) : number.digits << number.exponent;
+        if (whole <= limit)
+            out = (struct packed){whole, number.digits & ones((size_t)dropped) ? LOST_DIGITS
+                                                                               : LOST_NOTHING};
+    }
+    out.bits = ((number.negative ? -out.bits : out.bits) & ones(atom->precision)) << atom->offset;
+    return out;
+}
+
+static inline wide float_bits(const struct atom *atom, bool negative, wide exponent, wide mantissa)
+{
+    const struct float_fields *fields = &atom->fields;
+    return (wide)negative << fields->sign_at | exponent << fields->exponent_at |
+           (mantissa & ones(fields->mantissa_bits)) << fields->mantissa_at;
+}
+
+/* Rounds integers to even and floats away from zero. A float is never rounded up to infinity. */
+static inline struct packed pack_float(const struct atom *atom, struct number number,
+                                       bool from_integer)
+{
+    wide top_exponent = ones(atom->fields.exponent_bits);
+    uint32_t fraction = fraction_bits(atom);
+    wide leading = (wide)1 << fraction;
+    struct packed infinity = {float_bits(atom, number.negative, top_exponent, leading), LOST_RANGE};
+    if (number.kind == NOT_A_NUMBER)
+        return (struct packed){float_bits(atom, number.negative, top_exponent, ~(wide)0), 0};
+    if (number.kind == INFINITE)
+        return infinity;
+    if (number.digits == 0)
+        return (struct packed){float_bits(atom, number.negative, 0, 0), LOST_NOTHING};
+
+    int64_t top = top_bit(number.digits);
+    int64_t exponent = top + number.exponent + (int64_t)atom->bias;
+    int64_t dropped = top - fraction + (exponent < 1 ? 1 - exponent : 0);
+    exponent = exponent < 1 ? 1 : exponent;
+    wide mantissa = dropped > 0 ? shift_down(number.digits, dropped) : number.digits << -dropped;
+    bool inexact = dropped > 0 && (number.digits & ones((size_t)dropped));
+    if (inexact && (shift_down(number.digits, dropped - 1) & 1)) {
+        bool tie = !(number.digits & ones((size_t)dropped - 1));
+        bool largest = (wide)exponent + 1 == top_exponent && mantissa + 1 == 2 * leading;
+        mantissa += from_integer ? !tie || (mantissa & 1) : !largest;
+    }
+    if (mantissa == 2 * leading) {
+        mantissa = leading;
+        exponent++;
+    }
+    exponent = mantissa < leading ? 0 : exponent;
+    if ((wide)exponent >= top_exponent)
+        return infinity;
+    return (struct packed){float_bits(atom, number.negative, (wide)exponent, mantissa),
+                           inexact ? LOST_DIGITS : LOST_NOTHING};
+}
+
+static inline struct packed pack(const struct type *to, const struct type *from,
+                                 struct number number)
+{
+    if (to->class == H5T_FLOAT)
+        return pack_float(&to->atom, number, from->class == H5T_INTEGER);
+    if (to->class == H5T_INTEGER)
+        return pack_integer(&to->atom, number);
+    return (struct packed){number.digits << to->atom.offset,
+                           from->atom.precision > to->atom.precision ? LOST_RANGE : LOST_NOTHING};
+}
+
+void convert_general(const struct type *to, const struct type *from, struct span span)
+{
+    for (size_t i = 0; i < span.count; i++) {
+        struct number number = unpack(from, span.from + i * span.from_stride);
+        store(to, span.to + i * span.to_stride, pack(to, from, number).bits);
+    }
+}
+
+/* Between native types, a value is out of range before it is rounded or truncated. */
+static bool beyond_native_range(const struct type *to, const struct type *from,
+                                struct number number)
+{
+    if (from->class != H5T_FLOAT || number.kind != FINITE || number.digits == 0)
+        return false;
+    if (to->class == H5T_FLOAT)
+        return pack_float(&to->atom, number, false).loss == LOST_DIGITS &&
+               top_bit(number.digits) + number.exponent == (int64_t)to->atom.bias &&
+               (~number.digits << (WIDE_BITS - 1 - top_bit(number.digits))) >>
+                       (WIDE_BITS - 1 - fraction_bits(&to->atom)) ==
+                   0;
+    struct packed truncated = pack_integer(&to->atom, number);
+    number.kind = INFINITE;
+    return truncated.loss == LOST_DIGITS && truncated.bits == pack_integer(&to->atom, number).bits;
+}
+
+bool find_exception(H5T_conv_except_t *kind, const struct type *to, const struct type *from,
+                    const uint8_t *value)
+{
+    struct number number = unpack(from, value);
+    enum loss loss = pack(to, from, number).loss;
+    bool native = conversion_is_native(to, from);
+    if (number.kind == NOT_A_NUMBER) {
+        *kind = native ? H5T_CONV_EXCEPT_TRUNCATE : H5T_CONV_EXCEPT_NAN;
+        return !native || to->class == H5T_INTEGER;
+    }
+    if (number.kind == INFINITE && !native) {
+        *kind = number.negative ? H5T_CONV_EXCEPT_NINF : H5T_CONV_EXCEPT_PINF;
+        return true;
+    }
+    if (loss == LOST_RANGE || (native && beyond_native_range(to, from, number))) {
+        bool by_magnitude = to->class == H5T_FLOAT && !native;
+        *kind =
+            number.negative && !by_magnitude ? H5T_CONV_EXCEPT_RANGE_LOW : H5T_CONV_EXCEPT_RANGE_HI;
+        return number.kind == FINITE || to->class == H5T_INTEGER || to->size < from->size;
+    }
+    *kind = to->class == H5T_INTEGER ? H5T_CONV_EXCEPT_TRUNCATE : H5T_CONV_EXCEPT_PRECISION;
+    return loss == LOST_DIGITS && to->class != from->class;
+}

@@ -1,0 +1,27 @@
+/* The two ways to convert numbers: loops for the formats of C, and a general one for the rest.
+ *
+ * Stock rounds and saturates in one way between native types, where the processor does the work,
+ * and in another for every other pair. Both are followed here, so that values agree bit for bit:
+ *
+ *                           both native               any other pair
+ *   float to float          ties to even              ties away from zero; NaN is all ones
+ *   NaN to an integer       what x86-64 gives         zero
+ *   2^31 to int32, and kin  wraps, as on x86-64       saturates */
+#pragma once
+
+#include "type/steps.h"
+
+/* NULL unless both are formats of C. The loop takes and gives little-endian values. */
+number_loop *number_loop_for(const struct type *to, const struct type *from);
+
+/* Reverses each value of `size` bytes. */
+void swap_bytes(const struct span *span, size_t size);
+
+/* Fails, naming the feature, if convert_general cannot read or write the type. */
+MUST_CHECK status check_general(const struct type *type);
+
+void convert_general(const struct type *to, const struct type *from, struct span span);
+
+/* Whether converting this value is an exception that the caller's callback hears of. */
+bool find_exception(H5T_conv_except_t *kind, const struct type *to, const struct type *from,
+                    const uint8_t *value);

@@ -1,0 +1,173 @@
+/* The steps for values of fixed size. */
+#include "type/steps.h"
+
+#include <string.h>
+
+#include "base/checked.h"
+#include "type/numbers.h"
+
+enum { SWAP_BLOCK = 256 }; /* Values whose bytes are reversed at once, on the stack. */
+
+static inline __attribute__((always_inline)) void copy_each(struct span span, size_t size)
+{
+    for (size_t i = 0; i < span.count; i++)
+        memcpy(span.to + i * span.to_stride, span.from + i * span.from_stride, size);
+}
+
+/* Any size from `size` to twice that, as two moves that may overlap. */
+static inline __attribute__((always_inline)) void copy_ends(struct span span, size_t whole,
+                                                            size_t size)
+{
+    for (size_t i = 0; i < span.count; i++) {
+        struct span one = span_part(span, i, 1);
+        memcpy(one.to, one.from, size);
+        memcpy(one.to + whole - size, one.from + whole - size, size);
+    }
+}
+
+status step_copy(const struct step *step, struct span span, struct run *run)
+{
+    (void)run;
+    size_t size = min_u64(step->to_size, step->from_size);
+    if (span.to_stride == size && span.from_stride == size)
+        memcpy(span.to, span.from, size * span.count);
+    else if (size == 1)
+        copy_each(span, 1);
+    else if (size >= 2 && size <= 4)
+        copy_ends(span, size, 2);
+    else if (size > 4 && size <= 8)
+        copy_ends(span, size, 4);
+    else if (size > 8 && size <= 16)
+        copy_ends(span, size, 8);
+    else if (size > 16 && size <= 32)
+        copy_ends(span, size, 16);
+    else
+        copy_each(span, size);
+    for (size_t i = 0; size < step->to_size && i < span.count; i++)
+        memset(span.to + i * span.to_stride + size, 0, step->to_size - size);
+    return OK;
+}
+
+status step_swap(const struct step *step, struct span span, struct run *run)
+{
+    (void)run;
+    swap_bytes(&span, step->to_size);
+    return OK;
+}
+
+static bool needs_swap(const struct type *type)
+{
+    return type->atom.order == H5T_ORDER_BE && type->size > 1;
+}
+
+/* Runs a little-endian loop on at most SWAP_BLOCK values of either byte order. */
+static void loop_swapped(const struct step *step, struct span span)
+{
+    _Alignas(64) uint8_t source[SWAP_BLOCK * sizeof(long double)];
+    _Alignas(64) uint8_t result[SWAP_BLOCK * sizeof(long double)];
+    struct span middle = span;
+    if (needs_swap(step->from)) {
+        swap_bytes(&(struct span){source, span.from, step->from_size, span.from_stride, span.count},
+                   step->from_size);
+        middle.from = source;
+        middle.from_stride = step->from_size;
+    }
+    if (needs_swap(step->to)) {
+        middle.to = result;
+        middle.to_stride = step->to_size;
+    }
+    step->loop(&middle);
+    if (needs_swap(step->to))
+        swap_bytes(&(struct span){span.to, result, span.to_stride, step->to_size, span.count},
+                   step->to_size);
+}
+
+static void convert_numbers(const struct step *step, struct span span)
+{
+    if (!step->loop)
+        convert_general(step->to, step->from, span);
+    else if (!needs_swap(step->to) && !needs_swap(step->from))
+        step->loop(&span);
+    else
+        for (size_t i = 0; i < span.count; i += SWAP_BLOCK)
+            loop_swapped(step, span_part(span, i, min_u64(SWAP_BLOCK, span.count - i)));
+}
+
+status raise_exception(bool *handled, H5T_conv_except_t kind, struct span value,
+                       const struct run *run)
+{
+    const struct convert_context *context = run->context;
+    H5T_conv_ret_t answer = H5T_CONV_UNHANDLED;
+    if (context->on_exception)
+        answer = context->on_exception(kind, context->from_id, context->to_id, (void *)value.from,
+                                       value.to, context->exception_info);
+    REQUIRE(answer != H5T_CONV_ABORT, E_CALLBACK, "the exception callback stopped the conversion");
+    *handled = answer == H5T_CONV_HANDLED;
+    return OK;
+}
+
+status step_number(const struct step *step, struct span span, struct run *run)
+{
+    if (!run->context->on_exception) {
+        convert_numbers(step, span);
+        return OK;
+    }
+    for (size_t i = 0; i < span.count; i++) {
+        struct span value = span_part(span, i, 1);
+        H5T_conv_except_t kind;
+        bool handled = false;
+        if (find_exception(&kind, step->to, step->from, value.from))
+            TRY(raise_exception(&handled, kind, value, run));
+        if (!handled)
+            convert_numbers(step, value);
+    }
+    return OK;
+}
+
+static size_t string_length(const struct type *type, const uint8_t *text)
+{
+    if (type->atom.string_pad != H5T_STR_SPACEPAD)
+        return strnlen((const char *)text, type->size);
+    size_t length = type->size;
+    while (length > 0 && text[length - 1] == ' ')
+        length--;
+    return length;
+}
+
+status step_string(const struct step *step, struct span span, struct run *run)
+{
+    (void)run;
+    H5T_str_t pad = step->to->atom.string_pad;
+    size_t room = step->to_size - (pad == H5T_STR_NULLTERM);
+    for (size_t i = 0; i < span.count; i++) {
+        struct span value = span_part(span, i, 1);
+        size_t length = min_u64(string_length(step->from, value.from), room);
+        memcpy(value.to, value.from, length);
+        memset(value.to + length, pad == H5T_STR_SPACEPAD ? ' ' : 0, step->to_size - length);
+    }
+    return OK;
+}
+
+/* A value with no name in both types becomes all ones. */
+status step_enum(const struct step *step, struct span span, struct run *run)
+{
+    for (size_t i = 0; i < span.count; i++) {
+        struct span value = span_part(span, i, 1);
+        const struct member *member = type_member_valued(step->from, value.from);
+        const uint8_t *result = member ? step->values[member->index] : NULL;
+        if (result) {
+            memcpy(value.to, result, step->to_size);
+            continue;
+        }
+        bool handled;
+        TRY(raise_exception(&handled, H5T_CONV_EXCEPT_RANGE_HI, value, run));
+        if (!handled)
+            memset(value.to, 0xff, step->to_size);
+    }
+    return OK;
+}
+
+status step_inner(const struct step *step, struct span span, struct run *run)
+{
+    return run_steps(step->inner, span, run);
+}

@@ -1,0 +1,73 @@
+/* A conversion is a flat list of steps. Each converts one member, or a run of like neighbours, for
+ * a whole block of elements at a time, so that choosing what to do costs nothing per element. */
+#pragma once
+
+#include "type/convert.h"
+#include "type/definition.h"
+
+/* `count` values, each a stride after the last. */
+struct span {
+    uint8_t *to;
+    const uint8_t *from;
+    size_t to_stride, from_stride, count;
+};
+
+/* The `count` values that start at value `first`. */
+static inline struct span span_part(struct span span, size_t first, size_t count)
+{
+    span.to += first * span.to_stride;
+    span.from += first * span.from_stride;
+    span.count = count;
+    return span;
+}
+
+/* A destination value in memory that was given a block of its own. */
+struct allocation {
+    void *block;
+    uint8_t *value;
+    size_t value_size;
+};
+
+/* The state of one conversion_run. */
+struct run {
+    const struct convert_context *context; /* Never NULL. */
+    VECTOR(struct allocation) allocations; /* To undo after a failure. */
+};
+
+struct step;
+typedef status step_function(const struct step *step, struct span span, struct run *run);
+typedef void number_loop(const struct span *span);
+
+struct step {
+    step_function *convert;
+    const struct type *to, *from;
+    size_t to_offset, from_offset; /* Within an element. */
+    size_t to_size, from_size;     /* Of one value. */
+    size_t repeat;                 /* How many packed values each element has. */
+    number_loop *loop;             /* For numbers of C's formats, in either byte order. */
+    struct conversion *inner;      /* Owned. For the elements of an array or a sequence. */
+    const uint8_t **values;        /* Owned. Each source member's value in the destination. */
+};
+
+struct conversion {
+    struct type *to, *from; /* Owned; the steps borrow their parts. */
+    VECTOR(struct step) steps;
+    bool keeps_destination;
+};
+
+MUST_CHECK status run_steps(const struct conversion *conversion, struct span span, struct run *run);
+
+step_function step_copy;     /* Copies what fits, and zeroes the rest of the destination. */
+step_function step_swap;     /* Reverses the bytes. */
+step_function step_number;   /* Integers, floats and bitfields. */
+step_function step_string;   /* Of fixed length. */
+step_function step_enum;     /* To another enumeration. */
+step_function step_inner;    /* Applies the inner conversion. */
+step_function step_variable; /* Sequences and variable-length strings. */
+
+/* Asks the caller's callback about one value. *handled says whether it stored a result. */
+MUST_CHECK status raise_exception(bool *handled, H5T_conv_except_t kind, struct span value,
+                                  const struct run *run);
+
+/* Frees what a failed run allocated. */
+void undo_allocations(const struct run *run);
