@@ -4,6 +4,9 @@
 
 #include "format/header.h"
 
+/* Creation orders are below this. */
+enum { ATTRIBUTE_ORDERS = 65535 };
+
 struct attribute_record {
     const char *name;
     uint8_t charset;
@@ -31,7 +34,8 @@ MUST_CHECK status attributes_find(struct attribute_record *out, struct medium *m
 MUST_CHECK status attributes_list(attribute_list *out, struct medium *medium,
                                   const struct header *header, struct pool *pool);
 
-/* Whether attributes_update could store it: a version 1 header holds none over 64 KiB. */
+/* Whether attributes_update could store it: its name, datatype and dataspace each take under 64
+ * KiB, its order is in range, and a version 1 header holds none over 64 KiB. */
 MUST_CHECK status attributes_check_fits(const struct header *header,
                                         const struct attribute_record *record);
 

@@ -18,6 +18,7 @@ enum message_type {
     MESSAGE_LINK = 0x06,
     MESSAGE_EXTERNAL_FILES = 0x07,
     MESSAGE_LAYOUT = 0x08,
+    MESSAGE_BOGUS = 0x09,
     MESSAGE_GROUP_INFO = 0x0a,
     MESSAGE_PIPELINE = 0x0b,
     MESSAGE_ATTRIBUTE = 0x0c,
@@ -32,9 +33,21 @@ enum message_type {
     MESSAGE_ATTRIBUTE_INFO = 0x15,
     MESSAGE_LINK_COUNT = 0x16,
     MESSAGE_FILE_SPACE = 0x17,
+    MESSAGE_CACHE_IMAGE = 0x18,
 };
 
-enum { MESSAGE_CONSTANT = 1, MESSAGE_SHARED = 2, MESSAGE_BODY_MAX = 65535 };
+enum {
+    MESSAGE_CONSTANT = 0x01,
+    MESSAGE_SHARED = 0x02,
+    MESSAGE_UNSHAREABLE = 0x04,
+    /* These four tell a library that does not know the message's type what to do. */
+    MESSAGE_NEEDED_TO_WRITE = 0x08,
+    MESSAGE_MARK_IF_UNKNOWN = 0x10,
+    MESSAGE_WAS_UNKNOWN = 0x20,
+    MESSAGE_NEEDED_TO_READ = 0x80,
+
+    MESSAGE_BODY_MAX = 65535,
+};
 
 struct message {
     uint16_t type;
@@ -49,12 +62,21 @@ struct header_options {
     uint16_t max_compact_attributes, min_dense_attributes; /* 8 and 6 by default. */
 };
 
+/* For links and attributes alike. */
+enum { DEFAULT_MAX_COMPACT = 8, DEFAULT_MIN_DENSE = 6 };
+
+#define HEADER_DEFAULT_OPTIONS                                              \
+    ((struct header_options){.max_compact_attributes = DEFAULT_MAX_COMPACT, \
+                             .min_dense_attributes = DEFAULT_MIN_DENSE})
+
 struct header {
     unsigned version;
     uint64_t address; /* ADDR_UNDEF until it has one. */
     struct header_options options;
     uint32_t link_count;
-    uint32_t access_time, modify_time, change_time, birth_time; /* Zero when not stored. */
+    /* Zero when not stored. Version 1 has only change_time, and stores the later of that and
+     * modify_time. */
+    uint32_t access_time, modify_time, change_time, birth_time;
     /* Without the nil, continuation, link count and modification time messages. */
     VECTOR(struct message) messages;
     stretch_list chunks; /* Where it lies in the last commit, anchor first. Empty when new. */
@@ -63,6 +85,8 @@ struct header {
 
 /* A version 2 header with no messages, no address and no links. Allocates nothing. */
 void header_init(struct header *header, struct header_options options);
+
+/* After a failure *out holds nothing, and header_free on it is harmless. */
 MUST_CHECK status header_read(struct header *out, struct medium *medium, uint64_t address);
 void header_free(struct header *header);
 
@@ -74,6 +98,17 @@ const struct message *header_find(const struct header *header, enum message_type
 MUST_CHECK status header_add(struct header *header, struct message message);
 MUST_CHECK status header_set(struct header *header, struct message message);
 void header_remove(struct header *header, enum message_type type);
+
+/* As header_add for a body that is already in the header's pool. Its size is not checked until
+ * header_write. */
+MUST_CHECK status header_adopt(struct header *header, struct message message);
+
+/* MESSAGE_BODY_MAX, or a little less in a version 1 header, which pads its messages. */
+size_t header_body_max(const struct header *header);
+MUST_CHECK status header_check_size(const struct header *header, size_t size);
+
+/* Fails, as header_write would, if a message of an unknown type forbids changes. */
+MUST_CHECK status header_check_writable(const struct header *header);
 
 /* A message's real body, following it if it is shared. *owner is the committed object that holds
  * it, or ADDR_UNDEF. The bytes last as long as both the message and `pool`. */
@@ -89,7 +124,8 @@ enum { HEADER_RESERVED_ANCHOR = 256 };
 /* Adds the header to the batch, after which it is fit only for header_free. With no address, it
  * allocates a patchable anchor and sets the address. With an address but no chunks, the address is
  * fresh, patchable space of HEADER_RESERVED_ANCHOR bytes. Otherwise the anchor is replaced by one
- * PATCH_SWITCH write, keeping its version, and the other old chunks are released. */
+ * PATCH_SWITCH write, keeping its version, and the other old chunks are released, as is any part of
+ * the anchor beyond its first page. */
 MUST_CHECK status header_write(struct header *header, struct medium *medium);
 
 /* Releases the header's own chunks. */

@@ -6,6 +6,8 @@
 
 enum { LINK_HARD = 0, LINK_SOFT = 1, LINK_EXTERNAL = 64 };
 
+enum { LINK_VALUE_MAX = 65535 };
+
 struct link {
     const char *name;
     uint8_t type, charset;
@@ -56,7 +58,10 @@ struct link_change {
 
 /* Applies changes with distinct names, at a cost that follows their number, and edits the header's
  * messages to match; the caller then writes the header. A symbol table becomes newer storage. The
- * next creation order rises above every order given. Link counts are the caller's business. */
+ * next creation order rises above every order given, and returns to zero when the group is empty.
+ * Link counts are the caller's business. Storage outside the header can be updated once in a batch,
+ * and reads see it only after the commit. After a failure the header is fit only for header_free.
+ */
 MUST_CHECK status links_update(struct header *header, struct medium *medium,
                                const struct link_change *changes, size_t count);
 

@@ -3,6 +3,9 @@
 
 #include "storage/medium.h"
 
+/* Marks that a writer sets in a version 3 superblock while it has the file open. */
+enum { SUPERBLOCK_WRITER = 1, SUPERBLOCK_SWMR_WRITER = 4 };
+
 struct superblock {
     unsigned version;
     uint64_t base; /* Where it stands in the file: the size of the user block. */
@@ -11,6 +14,7 @@ struct superblock {
     uint64_t end;  /* End-of-file address, relative to the base. */
     uint64_t root; /* The root group's object header. */
     uint64_t extension;
+    uint8_t open_flags;
     const char *unwritable; /* A feature of this file that Tutti cannot keep up to date, or NULL. */
     uint8_t image[128];     /* As read, so that a patch keeps the fields not listed here. */
 };
@@ -22,10 +26,14 @@ MUST_CHECK status superblock_locate(bool *found, uint64_t *base, struct storage 
  * Fails with E_NOT_HDF5, E_TRUNCATED or E_CORRUPT. */
 MUST_CHECK status superblock_read(struct superblock *out, struct medium *medium);
 
+/* The extension's object header in the last commit, or ADDR_UNDEF. */
+MUST_CHECK status superblock_find_extension(uint64_t *address, struct medium *medium);
+
 /* Starts a new file of version 2 or 3 from the version, base, widths and K values in *superblock:
  * sets up `medium`, and allocates the superblock and, if the K values need one, an extension. The
  * caller then makes the root group, sets `root`, and calls superblock_patch. */
 MUST_CHECK status superblock_create(struct superblock *superblock, struct medium *medium);
 
-/* Adds the PATCH_END_MARK write that records medium->end. Call it after the last allocation. */
+/* Adds the PATCH_END_MARK write that records medium->end. Call it after the last allocation, in
+ * every commit: it also drops the root's cached symbol table from a version 0 or 1 superblock. */
 MUST_CHECK status superblock_patch(struct superblock *superblock, struct medium *medium);

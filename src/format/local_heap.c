@@ -1,0 +1,54 @@
+#include "format/local_heap.h"
+
+#include <inttypes.h>
+
+#include "base/checked.h"
+
+/* A heap can be large, so a string is read alone, in a guess at its length that then grows. */
+enum { FIRST_GUESS = 64, GUESS_GROWTH = 8 };
+
+static size_t prefix_size(struct widths widths)
+{
+    return 8 + 2 * (size_t)widths.length + widths.offset;
+}
+
+status local_heap_open(struct local_heap *out, struct medium *medium, uint64_t address)
+{
+    struct widths widths = medium->widths;
+    const uint8_t *bytes;
+    TRY(medium_read(&bytes, medium, address, prefix_size(widths), "local heap"));
+    struct cursor c = cursor_over(bytes, prefix_size(widths));
+    bool is_heap = cursor_match(&c, "HEAP") && cursor_u8(&c) == 0;
+    cursor_take(&c, 3);
+    struct stretch data;
+    data.size = cursor_uint(&c, widths.length);
+    cursor_take(&c, widths.length);
+    data.address = cursor_addr(&c, widths.offset);
+    REQUIRE(is_heap, E_CORRUPT, "local heap at address %" PRIu64 " has a wrong signature", address);
+    REQUIRE(data.size == 0 ||
+                (data.address <= medium->end && data.size <= medium->end - data.address),
+            E_CORRUPT, "local heap at address %" PRIu64 " passes the end of the file", address);
+    *out = (struct local_heap){medium, address, data};
+    return OK;
+}
+
+status local_heap_string(const char **out, const struct local_heap *heap, uint64_t offset)
+{
+    uint64_t left = heap->data.size - min_u64(offset, heap->data.size);
+    for (uint64_t size = 0; size < left;) {
+        size = min_u64(max_u64(FIRST_GUESS, GUESS_GROWTH * size), left);
+        const uint8_t *bytes;
+        TRY(medium_read(&bytes, heap->medium, heap->data.address + offset, size, "local heap"));
+        *out = (const char *)bytes;
+        if (memchr(bytes, '\0', size))
+            return OK;
+    }
+    return FAIL(E_CORRUPT, "local heap at address %" PRIu64 " has no string at offset %" PRIu64,
+                heap->address, offset);
+}
+
+status local_heap_destroy(const struct local_heap *heap)
+{
+    TRY(medium_release(heap->medium, heap->address, prefix_size(heap->medium->widths)));
+    return medium_release(heap->medium, heap->data.address, heap->data.size);
+}

@@ -1,0 +1,20 @@
+/* Local heaps (format specification III.D), which hold the names in symbol tables and in lists of
+ * external files. */
+#pragma once
+
+#include "storage/medium.h"
+
+/* It owns nothing. */
+struct local_heap {
+    struct medium *medium;
+    uint64_t address;
+    struct stretch data;
+};
+
+MUST_CHECK status local_heap_open(struct local_heap *out, struct medium *medium, uint64_t address);
+
+/* The string at `offset`. It lasts as long as what medium_read returns. */
+MUST_CHECK status local_heap_string(const char **out, const struct local_heap *heap,
+                                    uint64_t offset);
+
+MUST_CHECK status local_heap_destroy(const struct local_heap *heap);

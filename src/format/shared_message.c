@@ -1,0 +1,130 @@
+/* Messages that stand for one stored elsewhere (format specification IV.A.2 and III.I). */
+#include "format/shared_message.h"
+
+#include <inttypes.h>
+
+#include "format/checksum.h"
+#include "format/field.h"
+#include "format/fractal_heap.h"
+#include "format/superblock.h"
+
+enum { SHARED_IN_HEAP = 1, SHARED_COMMITTED = 2 };
+
+/* The bytes of an index header before its two addresses. */
+enum { INDEX_FIXED_SIZE = 14 };
+
+struct place {
+    const uint8_t *heap_id; /* NULL for a committed message. */
+    uint64_t owner;
+};
+
+static status find_table(uint64_t *address, size_t *index_count, struct medium *medium)
+{
+    uint64_t extension;
+    TRY(superblock_find_extension(&extension, medium));
+    CLEANUP(header_free) struct header header = {0};
+    if (extension != ADDR_UNDEF)
+        TRY(header_read(&header, medium, extension));
+    const struct message *message = header_find(&header, MESSAGE_SHARED_TABLE);
+    REQUIRE(message, E_CORRUPT, "a message is shared, but the file has no shared message table");
+    struct cursor c = cursor_over(message->body.data, message->body.size);
+    uint8_t version = cursor_u8(&c);
+    *address = cursor_addr(&c, medium->widths.offset);
+    *index_count = cursor_u8(&c);
+    REQUIRE(!c.overrun && version == 0, E_CORRUPT, "shared message table message is damaged");
+    return OK;
+}
+
+static status find_heap(uint64_t *heap, struct medium *medium, enum message_type type)
+{
+    uint64_t address;
+    size_t count;
+    TRY(find_table(&address, &count, medium));
+    size_t width = medium->widths.offset;
+    size_t size = SIGNATURE_BYTES + count * (INDEX_FIXED_SIZE + 2 * width) + CHECKSUM_BYTES;
+    const uint8_t *bytes;
+    TRY(medium_read_verified(&bytes, medium, address, size, "shared message table",
+                             checksum_ends_block, NULL));
+    struct cursor c = cursor_over(bytes, size);
+    bool is_table = cursor_match(&c, "SMTB");
+    /* Files have one bit for each type number, not the consecutive bits of the specification. */
+    unsigned bit = type == MESSAGE_OLD_FILL ? MESSAGE_FILL : type;
+    for (size_t i = 0; is_table && bit < 16 && i < count; i++) {
+        cursor_take(&c, 2);
+        unsigned types = cursor_u16(&c);
+        cursor_take(&c, INDEX_FIXED_SIZE - 4 + width);
+        *heap = cursor_addr(&c, width);
+        if (types >> bit & 1)
+            return OK;
+    }
+    return FAIL(E_CORRUPT, "shared message table at address %" PRIu64 " has no messages of type %u",
+                address, type);
+}
+
+status shared_heap_read(struct bytes *out, struct medium *medium, enum message_type type,
+                        const uint8_t id[SHARED_HEAP_ID_SIZE])
+{
+    uint64_t address;
+    TRY(find_heap(&address, medium, type));
+    CLEANUP(fractal_heap_close) struct fractal_heap heap;
+    TRY(fractal_heap_open(&heap, medium, address, SHARED_HEAP_ID_SIZE));
+    REQUIRE(!fractal_heap_is_filtered(&heap), E_UNSUPPORTED,
+            "a filtered heap of shared messages is not supported");
+    return fractal_heap_read(out, &heap, id);
+}
+
+static status decode_place(struct place *out, struct bytes body, struct widths widths)
+{
+    struct cursor c = cursor_over(body.data, body.size);
+    uint8_t version = cursor_u8(&c);
+    uint8_t kind = cursor_u8(&c);
+    *out = (struct place){.owner = ADDR_UNDEF};
+    if (version == 1) /* It holds a symbol table entry, which begins with a name's offset. */
+        cursor_take(&c, 6U + widths.length);
+    if (version == 3 && kind == SHARED_IN_HEAP)
+        out->heap_id = cursor_take(&c, SHARED_HEAP_ID_SIZE);
+    else
+        out->owner = cursor_addr(&c, widths.offset);
+    REQUIRE(!c.overrun && version >= 1 && version <= 3, E_CORRUPT, "shared message is damaged");
+    return OK;
+}
+
+static status keep(struct bytes *out, struct bytes body, struct pool *pool)
+{
+    *out = (struct bytes){pool_copy(pool, body.data, body.size), body.size};
+    REQUIRE_MEMORY(out->data);
+    return OK;
+}
+
+status message_resolve(struct bytes *out, uint64_t *owner, struct medium *medium,
+                       const struct message *message, struct pool *pool)
+{
+    *out = message->body;
+    *owner = ADDR_UNDEF;
+    if (!(message->flags & MESSAGE_SHARED))
+        return OK;
+    struct place place;
+    TRY(decode_place(&place, message->body, medium->widths));
+    CLEANUP(header_free) struct header header = {0};
+    if (!place.heap_id) {
+        *owner = place.owner;
+        TRY(header_read(&header, medium, *owner));
+        const struct message *real = header_find(&header, message->type);
+        if (real && !(real->flags & MESSAGE_SHARED))
+            return keep(out, real->body, pool);
+        if (real)
+            TRY(decode_place(&place, real->body, medium->widths));
+        REQUIRE(place.heap_id, E_CORRUPT,
+                "object header at address %" PRIu64 " lacks the message shared from it", *owner);
+    }
+    struct bytes body;
+    TRY(shared_heap_read(&body, medium, message->type, place.heap_id));
+    return keep(out, body, pool);
+}
+
+void message_encode_shared(struct buffer *out, struct widths widths, uint64_t address)
+{
+    buffer_put_uint(out, 2, 1);
+    buffer_put_uint(out, SHARED_COMMITTED, 1);
+    buffer_put_uint(out, address, widths.offset);
+}
