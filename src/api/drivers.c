@@ -1,5 +1,7 @@
-/* The identifiers of the file drivers and VOL connectors that stock comes with. Programs compare
- * against them whether or not Tutti has the driver. */
+/* The identifiers of file drivers and VOL connectors. Programs compare against those that stock
+ * comes with, and register their own at start-up, whether or not they go on to use them. Choosing
+ * one that Tutti lacks is what fails. */
+#include "api/api.h"
 #include "api/ids.h"
 #include "api/startup.h"
 
@@ -24,10 +26,53 @@ BUILT_IN(AS_GLOBAL)
 /* Stock's switch for MPI derived datatypes, which Tutti does not consult. */
 bool H5FD_mpi_opt_types_g = true;
 
-/* The object of each identifier is its name. */
+/* The object of a predefined one is its name, and of a registered one its H5FD_class_t. */
 status drivers_start(void)
 {
 #define AS_REGISTRATION(global, kind, name) TRY(id_predefine(&global, kind, name));
     BUILT_IN(AS_REGISTRATION)
     return OK;
+}
+
+static status check_driver(const H5FD_class_t *driver)
+{
+    REQUIRE(driver, E_ARGUMENT, "the driver class is NULL");
+    REQUIRE(driver->version == H5FD_CLASS_VERSION, E_ARGUMENT,
+            "the driver class has version %u, not %d", driver->version, H5FD_CLASS_VERSION);
+    REQUIRE(driver->open && driver->close && driver->read && driver->write && driver->get_eoa &&
+                driver->set_eoa && driver->get_eof,
+            E_ARGUMENT, "a driver needs open, close, read, write, get_eoa, set_eoa and get_eof");
+    return OK;
+}
+
+static status close_driver(void *object)
+{
+    AUTO_FREE H5FD_class_t *driver = object;
+    REQUIRE(!driver->terminate || driver->terminate() >= 0, E_CALLBACK,
+            "the terminate callback of a file driver failed");
+    return OK;
+}
+
+hid_t H5FDregister(const H5FD_class_t *driver)
+{
+    API_SCOPE;
+    if (check_driver(driver) != OK)
+        return H5I_INVALID_HID;
+    H5FD_class_t *copy = malloc(sizeof *copy);
+    if (!copy)
+        return api_herr(FAIL(E_MEMORY, "out of memory"));
+    *copy = *driver;
+    return id_register(H5I_VFL, copy, close_driver);
+}
+
+herr_t H5FDunregister(hid_t driver_id)
+{
+    API_SCOPE;
+    return api_herr(id_release(driver_id, H5I_VFL));
+}
+
+herr_t H5VLclose(hid_t connector_id)
+{
+    API_SCOPE;
+    return api_herr(id_release(connector_id, H5I_VOL));
 }
