@@ -5,7 +5,7 @@
 #   make test            the suite; TESTS=PATTERN chooses tests, SLOW=1 and LARGE=1 widen it
 #   make test-clients    real programs from conda-forge on Tutti
 #   make bench           Tutti against stock HDF5; ROWS=PATTERN chooses rows
-#   make lint            formatting, clang-tidy, shellcheck and the layering rules
+#   make lint            formatting, the linters and the layering rules
 #
 #   MPI=mpich            build on MPICH, in build-mpich
 #   MPI=NAME MPI_PACKAGE=PKG MPIRUN=COMMAND, or MPICC=WRAPPER in place of MPI_PACKAGE

@@ -112,4 +112,6 @@ if(NOT TUTTI_SANITIZE)
         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/launcher_test ${PROJECT_BINARY_DIR})
 endif()
 
+add_dependencies(test_programs demo_program bench_program)
+
 include(parallel/tests.cmake)

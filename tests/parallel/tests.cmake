@@ -9,13 +9,14 @@ if(TUTTI_MPI_PACKAGE MATCHES mpich AND NOT TUTTI_SLOW_TESTS)
     set(most_ranks 3)
 endif()
 
-function(register_parallel_test label name seconds ranks)
+# Further arguments are settings for the test's environment.
+function(register_parallel_test label name seconds ranks back_ends)
     set(checker "")
     if(TARGET parallel_${name}_check)
         set(checker $<TARGET_FILE:parallel_${name}_check>)
     endif()
     math(EXPR timeout "2 * ${seconds}")
-    foreach(back_end host mpiio spread)
+    foreach(back_end IN LISTS back_ends)
         register_test(${label}/${ranks}/${back_end} TIMEOUT ${timeout}
             COMMAND ${harness}/parallel ${seconds} ${ranks} $<TARGET_FILE:parallel_${name}> ${checker}
             ENVIRONMENT ${back_end_${back_end}} ${ARGN})
@@ -48,7 +49,10 @@ foreach(name IN LISTS names)
     add_stock_program(parallel_${name}_check parallel/${name}_check.c)
 endforeach()
 
-add_support(parallel hdf5_hl_320)
+add_support(parallel hdf5_hl_320 example_parts)
+if(TUTTI_SANITIZE MATCHES address)
+    target_sources(parallel_support INTERFACE ${harness}/mpi_leaks.c)
+endif()
 find_names(names parallel _test.c)
 foreach(name IN LISTS names)
     add_program(parallel_${name} parallel/${name}_test.c)
@@ -56,6 +60,16 @@ foreach(name IN LISTS names)
     keep_for_tests(parallel_${name})
     read_rank_counts(counts ${CMAKE_CURRENT_SOURCE_DIR}/parallel/${name}_test.c)
     foreach(ranks IN LISTS counts)
-        register_parallel_test(parallel/${name} ${name} 120 ${ranks})
+        register_parallel_test(parallel/${name} ${name} 120 ${ranks} "host;mpiio;spread")
     endforeach()
 endforeach()
+
+# These run one at a time: each takes 7 GiB of memory and 6 GiB of disk.
+if(TUTTI_LARGE_TESTS)
+    foreach(layout compressed chunked contiguous)
+        register_parallel_test(large/${layout} memory 300 2 "host;spread"
+            MEMORY_MIB=3072 MEMORY_LAYOUT=${layout})
+        set_tests_properties(large/${layout}/2/host large/${layout}/2/spread
+            PROPERTIES RUN_SERIAL ON)
+    endforeach()
+endif()
