@@ -80,7 +80,8 @@ static status read_node(struct node *out, const struct btree1 *tree, uint64_t ad
             "B-tree node at address %" PRIu64 " has the wrong signature or type", address);
     REQUIRE(level == ANY_LEVEL ? node.level < BTREE_LEVELS_MAX : node.level == level, E_CORRUPT,
             "B-tree node at address %" PRIu64 " has the wrong level, %u", address, node.level);
-    REQUIRE(node.count <= tree->capacity && (node.count > 0 || node.level == 0), E_CORRUPT,
+    bool may_be_empty = address == tree->address && node.level == 0;
+    REQUIRE(node.count <= tree->capacity && (node.count > 0 || may_be_empty), E_CORRUPT,
             "B-tree node at address %" PRIu64 " cannot have %zu children", address, node.count);
     *out = node;
     return OK;
@@ -218,23 +219,23 @@ struct piece {
     unsigned level;
 };
 
-typedef VECTOR(struct piece) piece_list;
+/* The whole width of the new tree at one level. Nodes are written by rows, since each names its
+ * neighbours. */
+struct row {
+    VECTOR(struct piece) pieces; /* First, for AUTO_FREE. */
+    unsigned level;
+};
 
-/* Writes a plan one level at a time, from the root down, since a node names its neighbours. */
 struct writer {
     const struct btree1 *tree;
     struct btree_plan plan;
     const uint8_t *last_key;
-    piece_list row, next_row;
-    unsigned level;
     struct buffer image;
 };
 
 static void writer_free(struct writer *w)
 {
     btree_plan_free(&w->plan);
-    VECTOR_FREE(&w->row);
-    VECTOR_FREE(&w->next_row);
     buffer_free(&w->image);
 }
 
@@ -257,9 +258,9 @@ static status choose_last_key(struct writer *w)
     return OK;
 }
 
-static const uint8_t *key_after(const struct writer *w, size_t index)
+static const uint8_t *key_after(const struct writer *w, const struct row *row, size_t index)
 {
-    return index + 1 < w->row.count ? w->row.items[index + 1].entry.key : w->last_key;
+    return index + 1 < row->pieces.count ? row->pieces.items[index + 1].entry.key : w->last_key;
 }
 
 static bool is_draft(const struct piece *piece)
@@ -269,32 +270,31 @@ static bool is_draft(const struct piece *piece)
 
 /* Stock's insertion needs a node's last key to equal the first of the next node, so an untouched
  * node is copied too when its successor starts somewhere new. */
-static status place_row(struct writer *w)
+static status place_row(struct writer *w, const struct row *row)
 {
-    for (size_t i = 0; i < w->row.count; i++) {
-        struct piece *piece = &w->row.items[i];
+    for (size_t i = 0; i < row->pieces.count; i++) {
+        const struct piece *piece = &row->pieces.items[i];
         struct btree_node *node = piece->entry.node;
-        if (!is_draft(piece) && piece->level == w->level &&
-            memcmp(node->bound + BTREE1_CHUNK_OFFSETS, key_after(w, i) + BTREE1_CHUNK_OFFSETS,
+        if (!is_draft(piece) && piece->level == row->level &&
+            memcmp(node->bound + BTREE1_CHUNK_OFFSETS, key_after(w, row, i) + BTREE1_CHUNK_OFFSETS,
                    w->tree->key_size - BTREE1_CHUNK_OFFSETS) != 0)
-            TRY(btree_plan_redraft(&w->plan, piece->entry, w->level));
+            TRY(btree_plan_redraft(&w->plan, piece->entry, row->level));
         if (is_draft(piece))
             TRY(medium_allocate(&node->address, w->tree->medium, node_size(w->tree), false));
     }
     return OK;
 }
 
-/* Finds a piece's outermost node on one side of the row's level, and has it point at `beyond`. */
-static status meet(uint64_t *address, const struct writer *w, const struct piece *piece,
-                   enum side side, uint64_t beyond)
+/* Finds a piece's outermost node at a level on one side, and has it point at `beyond`. */
+static status meet(uint64_t *address, const struct btree1 *tree, const struct piece *piece,
+                   unsigned level, enum side side, uint64_t beyond)
 {
-    const struct btree1 *tree = w->tree;
     *address = piece->entry.node->address;
     if (is_draft(piece))
         return OK;
     struct node node;
     TRY(read_node(&node, tree, *address, piece->level));
-    while (node.level > w->level) {
+    while (node.level > level) {
         *address = btree1_child(tree, record_at(tree, &node, side == LEFT ? 0 : node.count - 1));
         TRY(read_node(&node, tree, *address, node.level - 1));
     }
@@ -305,16 +305,17 @@ static status meet(uint64_t *address, const struct writer *w, const struct piece
     return medium_patch(tree->medium, PATCH_TIDY, *address + NODE_PREFIX + field, &beyond, width);
 }
 
-static status write_draft(struct writer *w, const struct btree_node *node,
-                          const uint64_t siblings[2], const uint8_t *last_key)
+static status write_draft(struct writer *w, const struct piece *piece, const uint64_t siblings[2],
+                          const uint8_t *last_key)
 {
     const struct btree1 *tree = w->tree;
+    const struct btree_node *node = piece->entry.node;
     size_t width = tree->medium->widths.offset;
     struct buffer *image = &w->image;
     image->size = 0;
     buffer_put(image, "TREE", 4);
     buffer_put_uint(image, tree->type, 1);
-    buffer_put_uint(image, w->level, 1);
+    buffer_put_uint(image, piece->level, 1);
     buffer_put_uint(image, node->draft.count, 2);
     buffer_put_uint(image, siblings[LEFT], width);
     buffer_put_uint(image, siblings[RIGHT], width);
@@ -330,55 +331,56 @@ static status write_draft(struct writer *w, const struct btree_node *node,
     return medium_write(tree->medium, node->address, image->data, image->size);
 }
 
-static status write_row(struct writer *w)
+static status write_row(struct writer *w, const struct row *row)
 {
-    const struct piece *row = w->row.items;
-    size_t last = w->row.count - 1;
+    const struct piece *pieces = row->pieces.items;
+    size_t last = row->pieces.count - 1;
     for (size_t i = 0; i <= last; i++) {
-        if (!is_draft(&row[i]))
+        if (!is_draft(&pieces[i]))
             continue;
-        const struct btree_node *node = row[i].entry.node;
+        uint64_t address = pieces[i].entry.node->address;
         uint64_t siblings[2] = {ADDR_UNDEF, ADDR_UNDEF};
         if (i > 0)
-            TRY(meet(&siblings[LEFT], w, &row[i - 1], RIGHT, node->address));
+            TRY(meet(&siblings[LEFT], w->tree, &pieces[i - 1], row->level, RIGHT, address));
         if (i < last)
-            TRY(meet(&siblings[RIGHT], w, &row[i + 1], LEFT, node->address));
-        TRY(write_draft(w, node, siblings, key_after(w, i)));
+            TRY(meet(&siblings[RIGHT], w->tree, &pieces[i + 1], row->level, LEFT, address));
+        TRY(write_draft(w, &pieces[i], siblings, key_after(w, row, i)));
     }
     uint64_t outermost;
-    TRY(meet(&outermost, w, &row[0], LEFT, ADDR_UNDEF));
-    return meet(&outermost, w, &row[last], RIGHT, ADDR_UNDEF);
+    TRY(meet(&outermost, w->tree, &pieces[0], row->level, LEFT, ADDR_UNDEF));
+    return meet(&outermost, w->tree, &pieces[last], row->level, RIGHT, ADDR_UNDEF);
 }
 
-static status step_down(struct writer *w)
+static status make_row_below(struct row *below, const struct row *row)
 {
-    w->level--;
-    w->next_row.count = 0;
-    VECTOR_EACH (piece, &w->row) {
+    below->level = row->level - 1;
+    for (size_t p = 0; p < row->pieces.count; p++) {
+        const struct piece *piece = &row->pieces.items[p];
         struct btree_span span = piece->entry.node->draft;
         if (!is_draft(piece))
-            TRY(VECTOR_PUSH(&w->next_row, *piece));
+            TRY(VECTOR_PUSH(&below->pieces, *piece));
         for (size_t i = 0; i < span.count; i++)
-            TRY(VECTOR_PUSH(&w->next_row, (struct piece){span.entries[i], w->level}));
+            TRY(VECTOR_PUSH(&below->pieces, (struct piece){span.entries[i], below->level}));
     }
-    piece_list done = w->row;
-    w->row = w->next_row;
-    w->next_row = done;
     return OK;
+}
+
+static status write_rows_from(struct writer *w, const struct row *row)
+{
+    TRY(place_row(w, row));
+    if (row->level > 0) {
+        AUTO_FREE struct row below = {0};
+        TRY(make_row_below(&below, row));
+        TRY(write_rows_from(w, &below));
+    }
+    return write_row(w, row);
 }
 
 static status write_plan(struct writer *w)
 {
-    w->level = w->plan.root_level;
+    struct piece root = {w->plan.root, w->plan.root_level};
     TRY(choose_last_key(w));
-    TRY(VECTOR_PUSH(&w->row, (struct piece){w->plan.root, w->level}));
-    for (;;) {
-        TRY(place_row(w));
-        TRY(write_row(w));
-        if (w->level == 0)
-            return OK;
-        TRY(step_down(w));
-    }
+    return write_rows_from(w, &(struct row){{.items = &root, .count = 1}, root.level});
 }
 
 status btree1_update(uint64_t *address, const struct btree1 *tree, struct btree_change *changes,
