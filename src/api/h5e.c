@@ -177,22 +177,24 @@ herr_t H5Eprint1(FILE *stream)
     return api_herr(error_stack_print(error_stack_default(), stream));
 }
 
-/* Visits a copy, which the callback cannot change. A callback that is NULL visits nothing. */
+/* Clients keep an entry's strings after the walk, so they are the stack's own. The callback may
+ * change or close the stack, so it is looked up again at each step. */
 static herr_t walk(hid_t stack_id, H5E_direction_t direction, H5E_walk2_t visit, void *context)
 {
-    const struct error_stack *stack = id_stack(stack_id);
-    if (!stack)
-        return -1;
-    struct error_stack copy = {0};
-    herr_t verdict = api_herr(append(&copy, stack));
-    for (unsigned n = 0; visit && verdict == 0 && n < copy.count; n++) {
-        size_t i = direction == H5E_WALK_DOWNWARD ? copy.count - 1 - n : n;
-        verdict = visit(n, &copy.entries[i].error, context);
+    for (unsigned n = 0;; n++) {
+        const struct error_stack *stack = id_stack(stack_id);
+        if (!stack)
+            return -1;
+        if (!visit || n >= stack->count)
+            return 0;
+        size_t i = direction == H5E_WALK_DOWNWARD ? stack->count - 1 - n : n;
+        H5E_error2_t error = stack->entries[i].error;
+        herr_t verdict = visit(n, &error, context);
         if (verdict < 0)
             error_record(E_CALLBACK, "the callback that walks the error stack failed");
+        if (verdict != 0)
+            return verdict;
     }
-    error_stack_unwind(&copy, 0);
-    return verdict;
 }
 
 herr_t H5Ewalk2(hid_t stack_id, H5E_direction_t direction, H5E_walk2_t visit, void *context)

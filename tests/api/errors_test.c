@@ -34,10 +34,10 @@ static const char *reported(void)
     return text;
 }
 
-static herr_t keep_codes(unsigned n, const H5E_error2_t *entry, void *out)
+static herr_t keep_entry(unsigned n, const H5E_error2_t *entry, void *out)
 {
     (void)n;
-    *(H5E_error2_t *)out = (H5E_error2_t){.maj_num = entry->maj_num, .min_num = entry->min_num};
+    *(H5E_error2_t *)out = *entry;
     return 1;
 }
 
@@ -45,9 +45,11 @@ static void assert_one_entry(hid_t major, hid_t minor)
 {
     H5E_error2_t entry = {0};
     assert_int_equal(H5Eget_num(H5E_DEFAULT), 1);
-    assert_int_equal(H5Ewalk2(H5E_DEFAULT, H5E_WALK_DOWNWARD, keep_codes, &entry), 1);
+    assert_int_equal(H5Ewalk2(H5E_DEFAULT, H5E_WALK_DOWNWARD, keep_entry, &entry), 1);
     assert_int_equal(entry.maj_num, major);
     assert_int_equal(entry.min_num, minor);
+    assert_memory_equal(entry.func_name, "H5", 2); /* h5py reads the strings after the walk. */
+    assert_true(entry.desc && strlen(entry.desc) > 0);
 }
 
 /* Calls `callback` from inside the library. */
@@ -165,7 +167,7 @@ static void failure_finds_room_on_a_full_stack(void **state)
     (void)state;
     H5E_error2_t newest = {0};
     assert_int_equal(call_nested(flood), -1);
-    assert_int_equal(H5Ewalk2(H5E_DEFAULT, H5E_WALK_DOWNWARD, keep_codes, &newest), 1);
+    assert_int_equal(H5Ewalk2(H5E_DEFAULT, H5E_WALK_DOWNWARD, keep_entry, &newest), 1);
     assert_int_equal(newest.min_num, H5E_CALLBACK);
 }
 
@@ -193,6 +195,21 @@ static void stacks_append(void **state)
     assert_int_equal(H5Eget_num(second), 2);
     assert_int_equal(H5Iis_valid(first), 0);
     assert_int_equal(H5Eclose_stack(second), 0);
+}
+
+static herr_t close_walked_stack(unsigned n, const H5E_error2_t *entry, void *stack)
+{
+    (void)n, (void)entry;
+    return H5Eclose_stack(*(hid_t *)stack);
+}
+
+static void walk_notices_that_its_stack_closed(void **state)
+{
+    (void)state;
+    assert_int_equal(call_nested(fail_inside), -1);
+    hid_t stack = H5Eget_current_stack();
+    assert_int_equal(H5Ewalk2(stack, H5E_WALK_UPWARD, close_walked_stack, &stack), -1);
+    assert_one_entry(H5E_ARGS, H5E_BADTYPE);
 }
 
 static void *fail_on_thread(void *count)
@@ -241,6 +258,7 @@ int main(void)
         CAPTURING(failure_finds_room_on_a_full_stack),
         CAPTURING(paused_stack_takes_nothing),
         CAPTURING(stacks_append),
+        CAPTURING(walk_notices_that_its_stack_closed),
         CAPTURING(threads_have_their_own_stack_even_after_a_handler_jumps_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -150,9 +150,9 @@ def declaration_probes(names: Names) -> Iterator[str]:
     for name, path in names.members:
         yield f'TYPE("{name}.{path}", &(({name} *)0)->{path})'
         yield f'VALUE("{name}.{path} offset", offsetof({name}, {path}))'
-    for major, minor, release in ((1, 14, 6), (2, 1, 9), (2, 2, 0), (2, 2, 1), (2, 3, 0), (3, 0, 0)):
+    for version in ("1, 14, 6", "2, 1, 9", "2, 2, 0", "2, 2, 1", "2, 3, 0", "3, 0, 0"):
         for test in ("H5_VERSION_GE", "H5_VERSION_LE"):
-            call = f"{test}({major}, {minor}, {release})"
+            call = f"{test}({version})"
             yield f'VALUE("{call}", {call})'
 
 
