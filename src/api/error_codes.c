@@ -18,8 +18,9 @@ struct rule {
 
 /* The first match wins. */
 static const struct rule rules[] = {
-    {"H5Aopen_by_idx", ANY_CAUSE, NULL, &H5E_CANTCREATE_g},
-    {"H5Aopen", ANY_CAUSE, NULL, &H5E_CANTOPENOBJ_g},
+    {"H5Aopen_by_name", ANY_CAUSE, NULL, &H5E_CANTOPENOBJ_g},
+    {"H5Aopen_name", ANY_CAUSE, NULL, &H5E_CANTOPENOBJ_g},
+    {"H5Aopen", ANY_CAUSE, NULL, &H5E_CANTCREATE_g},
     {"H5Acreate", ANY_CAUSE, NULL, &H5E_CANTCREATE_g},
     {"H5Aread", ANY_CAUSE, NULL, &H5E_READERROR_g},
     {"H5Awrite", ANY_CAUSE, NULL, &H5E_WRITEERROR_g},
@@ -39,11 +40,13 @@ static const struct rule rules[] = {
     {"H5Dwrite", ANY_CAUSE, NULL, &H5E_WRITEERROR_g},
     {"H5Dset_extent", ANY_CAUSE, NULL, &H5E_CANTSET_g},
     {"H5Dget_chunk_info", ONLY(E_RANGE), NULL, &H5E_BADRANGE_g},
+    {"H5Dget_space_status", ONLY(E_IDENTIFIER), &H5E_ARGS_g, &H5E_BADTYPE_g},
     {"H5Dget_space", ANY_CAUSE, NULL, &H5E_CANTGET_g},
     {"H5Dget", PAST_CHECKS, NULL, &H5E_CANTGET_g},
 
     {"H5Fcreate", ANY_CAUSE, NULL, &H5E_CANTCREATE_g},
     {"H5Fopen", ANY_CAUSE, NULL, &H5E_CANTOPENFILE_g},
+    {"H5Freopen", ANY_CAUSE, NULL, &H5E_CANTOPENFILE_g},
     {"H5Fis_", PAST_CHECKS, NULL, &H5E_NOTHDF5_g},
     {"H5Fflush", ANY_CAUSE, NULL, &H5E_CANTFLUSH_g},
     {"H5Fclose", PAST_CHECKS, NULL, &H5E_CANTCLOSEFILE_g},
@@ -51,10 +54,10 @@ static const struct rule rules[] = {
     {"H5Gcreate", ANY_CAUSE, NULL, &H5E_CANTCREATE_g},
     {"H5Gopen", ANY_CAUSE, NULL, &H5E_CANTCREATE_g},
     {"H5Gunlink", PAST_CHECKS, NULL, &H5E_CANTDELETE_g},
-    {"H5Gmove", ANY_CAUSE, NULL, &H5E_CANTMOVE_g},
+    {"H5Gmove", PAST_CHECKS, NULL, &H5E_CANTMOVE_g},
     {"H5Giterate", PAST_CHECKS, NULL, &H5E_BADITER_g},
-    {"H5Gget_create_plist", ONLY(E_IDENTIFIER), &H5E_ARGS_g, &H5E_BADTYPE_g},
-    {"H5Gget", ANY_CAUSE, NULL, &H5E_CANTGET_g},
+    {"H5Gget_info", ANY_CAUSE, NULL, &H5E_CANTGET_g},
+    {"H5Gget", PAST_CHECKS, NULL, &H5E_CANTGET_g},
 
     {"H5Iinc_ref", ANY_CAUSE, NULL, &H5E_CANTINC_g},
     {"H5Idec_ref", ANY_CAUSE, NULL, &H5E_CANTDEC_g},
@@ -62,7 +65,8 @@ static const struct rule rules[] = {
     {"H5Iget_", ONLY(E_IDENTIFIER), NULL, &H5E_BADTYPE_g},
 
     {"H5Lcreate_external", PAST_CHECKS, NULL, &H5E_CANTINIT_g},
-    {"H5Lcreate", ANY_CAUSE, NULL, &H5E_CANTCREATE_g},
+    {"H5Lcreate_hard", ANY_CAUSE, NULL, &H5E_CANTCREATE_g},
+    {"H5Lcreate", PAST_CHECKS, NULL, &H5E_CANTCREATE_g},
     {"H5Ldelete", ANY_CAUSE, NULL, &H5E_CANTDELETE_g},
     {"H5Lexists", ANY_CAUSE, NULL, &H5E_CANTGET_g},
     {"H5Lmove", PAST_CHECKS, NULL, &H5E_CANTMOVE_g},
@@ -75,6 +79,8 @@ static const struct rule rules[] = {
     {"H5Oopen", ANY_CAUSE, NULL, &H5E_CANTOPENOBJ_g},
     {"H5Olink", PAST_CHECKS, NULL, &H5E_CANTCREATE_g},
     {"H5Ocopy", ANY_CAUSE, NULL, &H5E_CANTCOPY_g},
+    {"H5Oclose", ANY_CAUSE, NULL, &H5E_CANTRELEASE_g},
+    {"H5Oflush", ANY_CAUSE, NULL, &H5E_CANTFLUSH_g},
     {"H5Oexists", PAST_CHECKS, NULL, &H5E_CANTGET_g},
     {"H5Ovisit", PAST_CHECKS, NULL, &H5E_BADITER_g},
     {"H5Oget", PAST_CHECKS, NULL, &H5E_CANTGET_g},
