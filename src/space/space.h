@@ -1,4 +1,7 @@
-/* Dataspaces: an extent and a selection in it. */
+/* Dataspaces: an extent and a selection in it.
+ *
+ * Hyperslabs that are added one by one are combined when the space is next read, so a space is for
+ * one thread at a time until space_settle, or any call that reads its selection, has succeeded. */
 #pragma once
 
 #include <hdf5.h>
@@ -21,6 +24,8 @@ uint64_t extent_count(const struct extent *extent);
 /* Checks that the element count fits in 63 bits and that no dimension passes its maximum. */
 MUST_CHECK status extent_check(const struct extent *extent);
 
+bool extent_equal(const struct extent *a, const struct extent *b);
+
 struct space;
 
 /* With everything selected. */
@@ -29,6 +34,14 @@ MUST_CHECK status space_copy(struct space **out, const struct space *space);
 void space_free(struct space *space);
 
 const struct extent *space_extent(const struct space *space);
+
+/* Keeps the selection and the offset, unless the rank changes. */
+MUST_CHECK status space_set_extent(struct space *space, const struct extent *extent);
+
+/* Combines the hyperslabs that wait. Every call below does this by itself. One that returns no
+ * status cannot report a failure: it sees UINT64_MAX elements, in no box. */
+MUST_CHECK status space_settle(const struct space *space);
+
 uint64_t space_selected(const struct space *space);
 H5S_sel_type space_selection_kind(const struct space *space);
 

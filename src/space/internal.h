@@ -1,0 +1,60 @@
+/* How a space holds its selection. For src/space only. */
+#pragma once
+
+#include "base/memory.h"
+#include "space/spans.h"
+
+enum selection_form { FORM_NONE, FORM_ALL, FORM_REGULAR, FORM_IRREGULAR, FORM_POINTS };
+
+/* The first and last coordinate in one dimension. */
+struct bound {
+    uint64_t first, last;
+};
+
+#define PER_DIMENSION(rank)        \
+    struct {                       \
+        struct slab slabs[rank];   \
+        struct bound bounds[rank]; \
+        int64_t offset[rank];      \
+    }
+
+/* Up to this rank a space is one allocation, small enough for malloc's quickest path. */
+enum { INLINE_RANK = 6 };
+
+/* Has room before its first point as well as after its last. Sizes count coordinates. */
+struct point_list {
+    uint64_t *memory;
+    size_t first, capacity;
+};
+
+struct space {
+    enum selection_form form;
+    H5S_seloper_t waiting_op;
+    VECTOR(struct slab) waiting; /* Hyperslabs yet to be applied, all with `waiting_op`. */
+    uint64_t selected;
+    struct spans *spans;      /* FORM_IRREGULAR. */
+    struct point_list points; /* FORM_POINTS. */
+
+    /* These point into `narrow` or `wide`. */
+    struct slab *slabs;   /* FORM_ALL and FORM_REGULAR. */
+    struct bound *bounds; /* Every form but FORM_NONE. Without the offset. */
+    int64_t *offset;
+
+    PER_DIMENSION(MAX_RANK) * wide;
+    PER_DIMENSION(INLINE_RANK) narrow;
+    struct extent extent;
+};
+
+static inline bool has_slabs(const struct space *space)
+{
+    return space->form == FORM_ALL || space->form == FORM_REGULAR;
+}
+
+/* Selecting everything is not moved by the offset. */
+static inline int64_t offset_of(const struct space *space, unsigned dimension)
+{
+    return space->form == FORM_ALL ? 0 : space->offset[dimension];
+}
+
+/* Makes a set the selection, held as a regular hyperslab if it is one. */
+void space_select_spans(struct space *space, struct spans *spans);

@@ -1,0 +1,86 @@
+/* Irregular sets of elements. A node lists the intervals that a set has in one dimension, each with
+ * the node for the dimensions after it. NULL is the empty set.
+ *
+ * Nodes never change and are shared. Intervals are in order, and two that touch have different
+ * sets below them, so a set has one form only. */
+#pragma once
+
+#include "space/select.h"
+
+/* The most intervals that one operation may make, which take 4 GiB. */
+#define SPANS_MAX ((uint64_t)1 << 27)
+
+/* From `start` up to but not including `end`. */
+struct interval {
+    uint64_t start, end;
+};
+
+struct span {
+    uint64_t start, end;
+    uint64_t blocks_before; /* Below the earlier spans of this node. */
+    struct spans *below;
+};
+
+struct spans {
+    size_t references;
+    size_t count; /* Zero only in the node below the last dimension, which is one element. */
+    uint64_t elements, blocks;
+    struct span items[];
+};
+
+static inline uint64_t slab_end(struct slab slab)
+{
+    return slab.start + (slab.count - 1) * slab.stride + slab.block;
+}
+
+/* With blocks that touch made one, and a stride of 1 if one block is left. */
+static inline struct slab slab_joined(struct slab slab)
+{
+    if (slab.count > 1 && slab.stride != slab.block)
+        return slab;
+    return (struct slab){slab.start, 1, 1, slab.count * slab.block};
+}
+
+/* Whether `op` keeps an element, given which of its operands have it. */
+static inline bool operator_keeps(H5S_seloper_t op, bool in_first, bool in_second)
+{
+    if (in_first && in_second)
+        return op == H5S_SELECT_SET || op == H5S_SELECT_OR || op == H5S_SELECT_AND;
+    if (op == H5S_SELECT_OR || op == H5S_SELECT_XOR)
+        return in_first || in_second;
+    return op == H5S_SELECT_NOTB ? in_first : op != H5S_SELECT_AND && in_second;
+}
+
+struct spans *spans_retain(struct spans *spans);
+void spans_release(struct spans *spans);
+
+static inline void spans_release_pointee(struct spans **spans)
+{
+    spans_release(*spans);
+}
+
+#define AUTO_SPANS __attribute__((cleanup(spans_release_pointee)))
+
+/* E_LIMIT if a regular hyperslab is too large to be spelt out. */
+MUST_CHECK status spans_check_slabs(const struct slab slabs[], unsigned rank);
+
+/* Folds `count` regular hyperslabs, none empty, with H5S_SELECT_OR or H5S_SELECT_XOR. */
+MUST_CHECK status spans_of_slabs(struct spans **out, const struct slab slabs[], size_t count,
+                                 unsigned rank, H5S_seloper_t op);
+
+MUST_CHECK status spans_combine(struct spans **out, struct spans *a, H5S_seloper_t op,
+                                struct spans *b);
+
+/* A copy with `amounts` subtracted from its coordinates, which must stay in range. */
+MUST_CHECK status spans_move_back(struct spans **out, struct spans *spans, const int64_t amounts[]);
+
+/* These take a set that is not empty. */
+
+/* Whether the set is a regular hyperslab. `slabs` may be overwritten even if it is not. */
+bool spans_as_slabs(struct slab slabs[], const struct spans *spans);
+
+/* Widens `bounds` to take in the set. */
+void spans_widen(struct interval bounds[], const struct spans *spans);
+
+bool spans_touch(const struct spans *spans, const struct interval box[]);
+void spans_block(uint64_t first[], uint64_t last[], const struct spans *spans, uint64_t index);
