@@ -1,6 +1,4 @@
 /* The life of a property list, and finding its parts. */
-#include <string.h>
-
 #include "api/plist_internal.h"
 
 /* In the order of enum plist_part. */
@@ -69,18 +67,6 @@ PART_ACCESSOR(plist_scpl, scpl, PART_SCPL)
 PART_ACCESSOR(plist_lcpl, lcpl, PART_LCPL)
 PART_ACCESSOR(plist_lapl, lapl, PART_LAPL)
 PART_ACCESSOR(plist_ocpypl, ocpypl, PART_OCPYPL)
-
-ssize_t give_text(char *out, size_t capacity, const char *text)
-{
-    if (!text)
-        return 0;
-    if (out && capacity > 0) {
-        size_t kept = strnlen(text, capacity - 1);
-        memcpy(out, text, kept);
-        out[kept] = '\0';
-    }
-    return (ssize_t)strlen(text);
-}
 
 static status list_close(void *object)
 {

@@ -65,16 +65,16 @@ static herr_t only_default(hid_t id, unsigned part, bool is_default, const char 
         return plist_to_read(id, part) ? 0 : -1;                    \
     }
 
-#define AS_PREFIX_ACCESSORS(feature, set, get)                                      \
-    herr_t set(hid_t id, const char *prefix)                                        \
-    {                                                                               \
-        API_SCOPE;                                                                  \
-        return only_default(id, PART_DAPL, !prefix || !*prefix, feature);           \
-    }                                                                               \
-    ssize_t get(hid_t id, char *prefix, size_t capacity)                            \
-    {                                                                               \
-        API_SCOPE;                                                                  \
-        return plist_to_read(id, PART_DAPL) ? give_text(prefix, capacity, "") : -1; \
+#define AS_PREFIX_ACCESSORS(feature, set, get)                                          \
+    herr_t set(hid_t id, const char *prefix)                                            \
+    {                                                                                   \
+        API_SCOPE;                                                                      \
+        return only_default(id, PART_DAPL, !prefix || !*prefix, feature);               \
+    }                                                                                   \
+    ssize_t get(hid_t id, char *prefix, size_t capacity)                                \
+    {                                                                                   \
+        API_SCOPE;                                                                      \
+        return plist_to_read(id, PART_DAPL) ? api_copy_text(prefix, capacity, "") : -1; \
     }
 
 ABSENT_SCALARS(AS_SCALAR_ACCESSORS)
@@ -128,7 +128,7 @@ herr_t H5Pget_mdc_log_options(hid_t id, bool *enabled, char *location, size_t *l
                               bool *start_on_access)
 {
     API_SCOPE;
-    give_text(location, location_size ? *location_size : 0, "");
+    api_copy_text(location, location_size ? *location_size : 0, "");
     GIVE(enabled, false);
     GIVE(location_size, 0);
     GIVE(start_on_access, false);

@@ -120,7 +120,7 @@ const void *H5Pget_driver_info(hid_t id)
 ssize_t H5Pget_driver_config_str(hid_t id, char *settings, size_t capacity)
 {
     API_SCOPE;
-    return plist_to_read(id, PART_FAPL) ? give_text(settings, capacity, "") : -1;
+    return plist_to_read(id, PART_FAPL) ? api_copy_text(settings, capacity, "") : -1;
 }
 
 herr_t H5Pset_fapl_sec2(hid_t id)

@@ -107,7 +107,3 @@ hid_t plist_class_copy(hid_t id);
         GIVE(out, value);                                   \
         return 0;                                           \
     }
-
-/* Copies as much as fits, with a terminator, and returns the whole length. `out` may be NULL, and
- * so may `text`, which leaves `out` as it was. */
-ssize_t give_text(char *out, size_t capacity, const char *text);

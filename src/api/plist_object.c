@@ -106,5 +106,8 @@ ssize_t H5Pget_elink_prefix(hid_t id, char *prefix, size_t capacity)
 {
     API_SCOPE;
     const struct plist *list = plist_to_read(id, PART_LAPL);
-    return list ? give_text(prefix, capacity, list->lapl.external_prefix) : -1;
+    if (!list)
+        return -1;
+    const char *text = list->lapl.external_prefix;
+    return text ? api_copy_text(prefix, capacity, text) : 0;
 }
