@@ -47,15 +47,17 @@ bool blosc_frame_can_encode(const struct blosc_settings *settings, size_t size)
 
 struct encoder {
     struct blosc_header header;
-    int acceleration;
+    unsigned level;
     struct room left;
     struct filter_scratch *scratch;
 };
 
 static struct blosc_header plan_header(const struct blosc_settings *settings, size_t size)
 {
-    size_t stream_size = settings->level <= 5 ? 128 * KIB : 256 * KIB;
-    size_t block_size = min_u64(min_u64(stream_size * settings->item_size, MIB), size);
+    /* About the sizes that c-blosc picks, so that each level compresses as it does there. */
+    static const size_t stream_kib[] = {0, 16, 32, 64, 128, 128, 256, 256, 256, 256};
+    size_t wanted = max_u64(stream_kib[settings->level] * settings->item_size, 64) * KIB;
+    size_t block_size = min_u64(min_u64(wanted, MIB), size);
     unsigned format = settings->compressor == BLOSC_LZ4 ? BLOSC_LZ4_FORMAT : BLOSC_BLOSCLZ_FORMAT;
     struct blosc_header header = {
         .version = BLOSC_VERSION_FORMAT,
@@ -83,10 +85,9 @@ static void put_header(uint8_t *frame, const struct blosc_header *header)
 static size_t compress_stream(const struct encoder *e, struct room room, struct bytes in)
 {
     if (codec_format(&e->header) == BLOSC_LZ4_FORMAT)
-        return lz4_block_encode(room, in, e->acceleration);
-    struct room sequences = {e->scratch->sequences.data, room.size};
-    size_t size = lz4_block_encode(sequences, in, e->acceleration);
-    return blosclz_block_from_lz4(room, (struct bytes){sequences.data, size});
+        return lz4_block_encode(room, in, 10 - (int)e->level);
+    /* Byte planes have mostly long matches; text and the like need the short ones too. */
+    return blosclz_block_encode(room, in, e->level > 5 || !is_shuffled(&e->header));
 }
 
 static bool put_stream(struct encoder *e, struct bytes in)
@@ -122,15 +123,14 @@ static bool put_block(struct encoder *e, const uint8_t *block, size_t size)
 status blosc_frame_encode(size_t *size, struct room room, struct bytes in,
                           const struct blosc_settings *settings, struct filter_scratch *scratch)
 {
-    struct encoder e = {.header = plan_header(settings, in.size), .scratch = scratch};
-    e.acceleration = settings->compressor == BLOSC_LZ4 ? 10 - (int)settings->level : 1;
+    struct encoder e = {
+        .header = plan_header(settings, in.size), .level = settings->level, .scratch = scratch};
     size_t block_size = e.header.block_size, blocks = divide_up(in.size, block_size);
     size_t body_start = HEADER_SIZE + blocks * FIELD_SIZE;
     *size = 0;
     if (body_start > room.size)
         return OK;
     TRY(buffer_reset(&scratch->shuffled, block_size));
-    TRY(buffer_reset(&scratch->sequences, block_size + BLOSCLZ_SLACK));
     e.left = (struct room){room.data + body_start, room.size - body_start};
     for (size_t i = 0; i < blocks; i++) {
         store_le32(room.data + HEADER_SIZE + i * FIELD_SIZE, room.size - e.left.size);

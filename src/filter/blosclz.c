@@ -1,5 +1,4 @@
-/* BloscLZ blocks. liblz4 finds matches much faster than c-blosc's own encoder, and every LZ4 match
- * can be spelt in BloscLZ, so the encoder here only rewrites LZ4's sequences.
+/* BloscLZ blocks, which c-blosc offers only inside its own frames.
  *
  * A token's top three bits are zero for 1 to 32 literals. Otherwise they are a match's length less
  * two, continued in further bytes if all are set; the low five bits and one more byte are the
@@ -15,29 +14,35 @@ enum {
     LONG_LENGTH = 7,
     FAR_DISTANCE = 8191,
     MORE = 255, /* A length's byte that another follows. */
-    LZ4_LONG_LENGTH = 15,
-    LZ4_LENGTH_BIAS = 4,
     STRIDE = 16,
 };
 
-static inline size_t read_lz4_length(const uint8_t **next, size_t length)
-{
-    if (length == LZ4_LONG_LENGTH)
-        do
-            length += **next;
-        while (*(*next)++ == MORE);
-    return length;
-}
+enum {
+    MAX_DISTANCE = FAR_DISTANCE + 65535,
+    TABLE_BITS = 13,
+    MIN_MATCH = 4,
+    SKIP_SHIFT = 5, /* The step grows by one after 2^5 misses, to hurry over noise. */
+    TAIL = 12,      /* No match starts this near the end, so that whole words can be read. */
+};
 
-/* Copies whole strides, and so may read and write MAX_LITERALS bytes too many. */
-static inline uint8_t *put_literals(uint8_t *out, const uint8_t *literals, size_t count)
+struct match {
+    size_t length, distance;
+};
+
+/* May write MAX_LITERALS bytes too many. */
+static inline uint8_t *put_literals(uint8_t *out, const uint8_t *literals, size_t count,
+                                    const uint8_t *input_end)
 {
     for (; count > MAX_LITERALS; count -= MAX_LITERALS, literals += MAX_LITERALS) {
         *out++ = MAX_LITERALS - 1;
-        out = mempcpy(out, literals, MAX_LITERALS);
+        memcpy(out, literals, MAX_LITERALS);
+        out += MAX_LITERALS;
     }
     *out = (uint8_t)(count - 1);
-    memcpy(out + 1, literals, MAX_LITERALS);
+    if (input_end - literals >= MAX_LITERALS)
+        memcpy(out + 1, literals, MAX_LITERALS);
+    else
+        memcpy(out + 1, literals, count);
     return out + count + (count > 0);
 }
 
@@ -57,28 +62,84 @@ static inline uint8_t *put_match(uint8_t *out, size_t length, size_t distance)
     return out + 1 + 2 * (size_t)(near == FAR_DISTANCE);
 }
 
-size_t blosclz_block_from_lz4(struct room room, struct bytes lz4)
+/* How many bytes from `next` on, short of `limit`, equal those `distance` earlier. */
+static inline size_t common_length(const uint8_t *next, size_t distance, const uint8_t *limit)
 {
-    const uint8_t *next = lz4.data, *end = lz4.data + lz4.size;
-    uint8_t *out = room.data;
-    while (next < end) {
-        size_t token = *next++;
-        size_t count = read_lz4_length(&next, token >> 4), length = 0, distance = 0;
-        const uint8_t *literals = next;
-        next += count;
-        if (next < end) {
-            distance = next[0] | (size_t)next[1] << 8;
-            next += 2;
-            length = read_lz4_length(&next, token & LZ4_LONG_LENGTH) + LZ4_LENGTH_BIAS;
-        }
-        size_t most = count + count / MAX_LITERALS + length / 128 + MAX_LITERALS + 8;
-        if (most > room.size - (size_t)(out - room.data))
-            return 0;
-        out = put_literals(out, literals, count);
-        if (length > 0)
-            out = put_match(out, length, distance);
+    const uint8_t *start = next;
+    for (; limit - next >= 16; next += 16) {
+        uint64_t low = load_u64(next) ^ load_u64(next - distance);
+        uint64_t high = load_u64(next + 8) ^ load_u64(next + 8 - distance);
+        if (low | high)
+            return (size_t)(next - start) + (low ? 0 : 8) +
+                   (size_t)__builtin_ctzl(low ? low : high) / 8;
     }
-    return (size_t)(out - room.data);
+    while (next < limit && *next == *(next - distance))
+        next++;
+    return (size_t)(next - start);
+}
+
+struct match_finder {
+    struct bytes in;
+    unsigned hashed_bytes, table_bits;
+    uint32_t *latest; /* Where each hash was last seen. */
+};
+
+static inline uint32_t *slot_for(const struct match_finder *f, size_t position)
+{
+    uint64_t key = load_u64(f->in.data + position) << (64 - 8 * f->hashed_bytes);
+    return &f->latest[key * 0x9e3779b97f4a7c15U >> (64 - f->table_bits)];
+}
+
+/* Advances *position to a match of at least MIN_MATCH bytes and returns its distance, or zero. */
+static inline size_t find_match(const struct match_finder *f, size_t *position)
+{
+    size_t misses = 1U << SKIP_SHIFT;
+    for (size_t at = *position; at + TAIL < f->in.size; at += misses++ >> SKIP_SHIFT) {
+        const uint8_t *here = f->in.data + at;
+        uint32_t *slot = slot_for(f, at);
+        size_t source = *slot;
+        *slot = (uint32_t)at;
+        if (memcmp(here, f->in.data + source, MIN_MATCH) == 0 && at - source <= MAX_DISTANCE) {
+            *position = at;
+            return at - source;
+        }
+    }
+    return 0;
+}
+
+static inline bool has_room(const uint8_t *out, struct room room, size_t literals, size_t length)
+{
+    size_t most = literals + literals / MAX_LITERALS + length / 128 + MAX_LITERALS + 8;
+    return most <= room.size - (size_t)(out - room.data);
+}
+
+size_t blosclz_block_encode(struct room room, struct bytes in, bool thorough)
+{
+    uint32_t latest[1 << TABLE_BITS];
+    unsigned size_bits = 64 - (unsigned)__builtin_clzl(in.size | 1);
+    /* Hashing more than the shortest match finds fewer, longer matches, which is quicker. */
+    struct match_finder finder = {in, thorough ? 5 : 6, (unsigned)min_u64(size_bits, TABLE_BITS),
+                                  latest};
+    memset(latest, 0, sizeof *latest << finder.table_bits);
+    const uint8_t *end = in.data + in.size;
+    uint8_t *out = room.data;
+    size_t done = 0;
+    for (size_t at = 1, distance; (distance = find_match(&finder, &at)) > 0; done = at) {
+        size_t stop = at + MIN_MATCH;
+        stop += common_length(in.data + stop, distance, end - 1);
+        while (at > done && at > distance && in.data[at - 1] == in.data[at - 1 - distance])
+            at--;
+        if (!has_room(out, room, at - done, stop - at))
+            return 0;
+        out = put_literals(out, in.data + done, at - done, end);
+        out = put_match(out, stop - at, distance);
+        at = stop;
+        if (at + TAIL < in.size)
+            *slot_for(&finder, at - 1) = (uint32_t)at - 1;
+    }
+    if (!has_room(out, room, in.size - done, 0))
+        return 0;
+    return (size_t)(put_literals(out, in.data + done, in.size - done, end) - room.data);
 }
 
 /* `spare` bytes after the match may be overwritten. */
@@ -98,10 +159,6 @@ static inline void copy_match(uint8_t *out, size_t length, size_t distance, size
             memcpy(out + done, source, min_u64(distance + done, length - done));
     }
 }
-
-struct match {
-    size_t length, distance;
-};
 
 /* Returns what follows the match, or NULL if the input ends first. */
 static inline const uint8_t *read_match(struct match *match, size_t token, const uint8_t *next,

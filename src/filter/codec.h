@@ -9,7 +9,6 @@ enum { FILTER_BLOSC = 32001, FILTER_LZ4 = 32004, FILTER_ZSTD = 32015 };
 struct filter_scratch {
     struct buffer stages[2]; /* What passes between the steps of a pipeline. */
     struct buffer shuffled;  /* One Blosc block. */
-    struct buffer sequences; /* LZ4's output on its way to becoming BloscLZ. */
     struct deflater *deflater;
     struct libdeflate_decompressor *inflater;
     struct ZSTD_CCtx_s *zstd_encoder;
@@ -74,11 +73,11 @@ static inline uint8_t *buffer_reserve(struct buffer *b, size_t size)
     return buffer_grow(b, size) ? b->data + b->size : NULL;
 }
 
-static inline uint32_t load_be32(const uint8_t *field)
+static inline uint64_t load_u64(const uint8_t *data)
 {
-    uint32_t value;
-    memcpy(&value, field, sizeof value);
-    return __builtin_bswap32(value);
+    uint64_t word;
+    memcpy(&word, data, sizeof word);
+    return word;
 }
 
 static inline void store_le32(uint8_t *field, size_t value)

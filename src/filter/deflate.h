@@ -8,7 +8,8 @@
 enum deflate_method {
     METHOD_STORED,
     METHOD_HUFFMAN, /* Literals only. */
-    METHOD_ISAL,
+    METHOD_ISAL_QUICK,
+    METHOD_ISAL_THOROUGH,
     METHOD_LIBDEFLATE,
     METHOD_ZLIB,
     METHOD_COUNT
@@ -21,7 +22,8 @@ struct deflater;
 MUST_CHECK status deflater_prepare(struct deflater **deflater, unsigned level);
 void deflater_free(struct deflater *deflater); /* NULL is allowed. */
 
-/* The room that deflate_blocks needs. */
+/* The room that deflate_blocks needs: below 64 KiB, at most DEFLATE_SMALL_OVERHEAD more. */
+enum { DEFLATE_SMALL_OVERHEAD = 32 };
 size_t deflate_blocks_bound(size_t size);
 
 /* Writes deflate blocks that refer to nothing before `in` and end on a byte boundary, and sets

@@ -15,12 +15,11 @@ enum {
     SLACK = 16, /* Past a method's room: for an empty stored block, and for whole-word stores. */
     HUFFMAN_BLOCK_SIZE = 32768,
     END_OF_BLOCK = 256,
-    ISAL_LEVEL = 2,
     RAW_WINDOW_BITS = -15,
     ZLIB_MEMORY_LEVEL = 8,
 };
 
-/* The large parts are touched, and the libraries' parts made, only when a method needs them. */
+/* The states of libdeflate and zlib are made when first needed. */
 struct deflater {
     unsigned level;
     struct libdeflate_compressor *libdeflate;
@@ -30,7 +29,7 @@ struct deflater {
     struct isal_huff_histogram histogram;
     struct isal_hufftables codes;
     struct isal_zstream isal;
-    _Alignas(16) uint8_t isal_memory[ISAL_DEF_LVL2_DEFAULT];
+    _Alignas(16) uint8_t isal_memory[ISAL_DEF_LVL3_DEFAULT];
 };
 
 /* One call of a method. `size` stays zero if the blocks do not fit. */
@@ -38,6 +37,7 @@ struct job {
     struct room room;
     struct bytes in;
     bool last;
+    enum deflate_method method;
     size_t size;
 };
 
@@ -59,9 +59,8 @@ status deflater_prepare(struct deflater **deflater, unsigned level)
     if (*deflater && (*deflater)->level == level)
         return OK;
     deflater_free(*deflater);
-    struct deflater *d = *deflater = malloc(sizeof *d);
+    struct deflater *d = *deflater = calloc(1, sizeof *d);
     REQUIRE_MEMORY(d);
-    memset(d, 0, offsetof(struct deflater, walker_output));
     d->level = level;
     return OK;
 }
@@ -193,7 +192,7 @@ static status write_isal(struct job *job, struct deflater *d)
 {
     struct isal_zstream *stream = &d->isal;
     isal_deflate_stateless_init(stream);
-    stream->level = ISAL_LEVEL;
+    stream->level = job->method == METHOD_ISAL_QUICK ? 2 : 3;
     stream->level_buf = d->isal_memory;
     stream->level_buf_size = sizeof d->isal_memory;
     stream->next_in = (uint8_t *)job->in.data;
@@ -276,8 +275,9 @@ status deflate_blocks(size_t *size, uint8_t *out, struct bytes in, bool last,
                       enum deflate_method method, struct deflater *deflater)
 {
     static status (*const writers[METHOD_COUNT])(struct job *, struct deflater *) = {
-        write_stored, write_huffman, write_isal, write_libdeflate, write_zlib};
-    struct job job = {.room = {out, stored_size(in.size)}, .in = in, .last = last};
+        write_stored, write_huffman, write_isal, write_isal, write_libdeflate, write_zlib};
+    struct job job = {
+        .room = {out, stored_size(in.size)}, .in = in, .last = last, .method = method};
     TRY(writers[method](&job, deflater));
     if (job.size == 0)
         TRY(write_stored(&job, deflater));

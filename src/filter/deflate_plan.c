@@ -1,7 +1,7 @@
 /* Chooses a method for each stretch of a chunk. We estimate what every method, zlib among them,
  * would make of each stretch; start from the quickest; and buy back bytes where they are cheapest
  * until the total is within a small allowance of zlib's. The choice depends on the bytes alone. */
-#include <float.h>
+#include <math.h>
 
 #include "base/checked.h"
 #include "filter/deflate.h"
@@ -11,26 +11,30 @@ enum {
     MIN_SURVEYED = 256,
     MIN_STRETCH = 32768, /* Deflate's window: planes this long share no matches worth having. */
     USUAL_STRETCH = 262144,
+    HIGH_ENTROPY = 5,
     HUFFMAN_TABLE_SIZE = 32,
     TRIAL_PIECES = 2,
     MIN_TRIAL = 2048,
     MAX_TRIAL = 8192,
+    LONG_TRIAL = MIN_STRETCH,
     TRIAL_SHARE = 32, /* A trial takes one byte in this many. */
 };
 
 #define ALLOWANCE 0.0125F
-#define RULED_OUT FLT_MAX
+#define RULED_OUT INFINITY
 
 /* Rough costs: a method takes so long for each byte in, and so long for each byte out. */
 static const struct {
     float in, out;
 } costs[METHOD_COUNT] = {[METHOD_HUFFMAN] = {1, 1},
-                         [METHOD_ISAL] = {0.1F, 4},
+                         [METHOD_ISAL_QUICK] = {0.1F, 4},
+                         [METHOD_ISAL_THOROUGH] = {1, 4},
                          [METHOD_LIBDEFLATE] = {1.5F, 12},
                          [METHOD_ZLIB] = {5, 30}};
 
 struct candidate {
     struct bytes in;
+    bool shuffled;
     float sizes[METHOD_COUNT];
     enum deflate_method method;
 };
@@ -43,6 +47,11 @@ static float larger(float a, float b)
 static float huffman_size(struct survey survey, size_t size)
 {
     return (float)size * survey.entropy / 8;
+}
+
+static float matched_size(struct survey survey, size_t size)
+{
+    return huffman_size(survey, size) * (1 - survey.repeats);
 }
 
 static void add_stretch(struct deflate_plan *plan, size_t size, enum deflate_method method)
@@ -72,52 +81,89 @@ static void plan_short_planes(struct deflate_plan *plan, struct bytes in, size_t
         add_stretch(plan, in.size - noise, METHOD_LIBDEFLATE);
 }
 
-/* Scales up what some methods make of a sample. `methods` has a bit for each. */
-static status run_trials(struct candidate *c, unsigned methods, struct deflater *deflater)
+/* Copies pieces from two parts of a stretch, and returns them. */
+static struct bytes take_sample(uint8_t sample[MAX_TRIAL], struct bytes in)
 {
-    uint8_t sample[MAX_TRIAL], blocks[2 * MAX_TRIAL];
-    size_t piece = min_u64(max_u64(c->in.size / TRIAL_SHARE, MIN_TRIAL), MAX_TRIAL) / TRIAL_PIECES;
-    size_t stride = c->in.size / TRIAL_PIECES;
+    size_t piece = min_u64(max_u64(in.size / TRIAL_SHARE, MIN_TRIAL), MAX_TRIAL) / TRIAL_PIECES;
+    size_t stride = in.size / TRIAL_PIECES;
     for (size_t i = 0; i < TRIAL_PIECES; i++)
-        memcpy(sample + i * piece, c->in.data + i * stride + (stride - piece) / 2, piece);
-    struct bytes in = {sample, piece * TRIAL_PIECES};
+        memcpy(sample + i * piece, in.data + i * stride + (stride - piece) / 2, piece);
+    return (struct bytes){sample, piece * TRIAL_PIECES};
+}
+
+/* Scales up what some methods make of a sample. `methods` has a bit for each. */
+static status run_trials(struct candidate *c, struct bytes sample, unsigned methods,
+                         struct deflater *deflater)
+{
+    uint8_t blocks[LONG_TRIAL + DEFLATE_SMALL_OVERHEAD];
     for (enum deflate_method method = 0; method < METHOD_COUNT; method++) {
         if (!(methods >> method & 1U))
             continue;
         size_t size;
-        TRY(deflate_blocks(&size, blocks, in, true, method, deflater));
-        c->sizes[method] = (float)size * (float)c->in.size / (float)in.size;
+        TRY(deflate_blocks(&size, blocks, sample, true, method, deflater));
+        c->sizes[method] = (float)size * (float)c->in.size / (float)sample.size;
     }
     return OK;
+}
+
+/* A trial sees only near repeats. Where the survey found more, every method that searches its whole
+ * window will do that much better. The survey is too hopeful to trust on low entropy. */
+static void credit_far_repeats(struct candidate *c, struct survey survey)
+{
+    float scale = matched_size(survey, c->in.size) / c->sizes[METHOD_ZLIB];
+    if (survey.entropy > HIGH_ENTROPY && scale < 1)
+        for (enum deflate_method method = METHOD_ISAL_THOROUGH; method < METHOD_COUNT; method++)
+            c->sizes[method] *= scale;
+}
+
+/* zlib's levels 2 and 3 live on distant three-byte matches where there are few longer ones.
+ * libdeflate leaves those alone, and the survey undervalues them. */
+static bool only_zlib_will_do(struct survey survey, unsigned level)
+{
+    return (level == 2 || level == 3) && survey.entropy > HIGH_ENTROPY && survey.repeats > 0.025F &&
+           survey.repeats < 0.3F;
+}
+
+/* Once it has seen few literals, lazy libdeflate passes over the matches of whole numbers that
+ * recur. A short sample does not show that. */
+static bool needs_long_trial(const struct candidate *c, struct survey survey, unsigned level)
+{
+    return level >= 5 && !c->shuffled && survey.entropy > HIGH_ENTROPY && survey.repeats > 0.5F;
 }
 
 static status estimate(struct candidate *c, unsigned level, struct deflater *deflater)
 {
     struct survey survey = survey_bytes(c->in, c->in.size);
-    float size = (float)c->in.size, literal = huffman_size(survey, c->in.size);
-    float matched = literal * (1 - survey.repeats);
+    float size = (float)c->in.size, matched = matched_size(survey, c->in.size);
     float *sizes = c->sizes;
-    sizes[METHOD_STORED] = size;
-    sizes[METHOD_HUFFMAN] = sizes[METHOD_ISAL] = RULED_OUT;
+    for (enum deflate_method method = 0; method < METHOD_COUNT; method++)
+        sizes[method] = method == METHOD_STORED ? size : RULED_OUT;
+    if (only_zlib_will_do(survey, level)) {
+        sizes[METHOD_ZLIB] = matched * (1 - survey.repeats);
+        return OK;
+    }
     if (matched > size * 0.8F) {
         /* Close to noise: the survey sees more of the few matches than a trial would. */
-        sizes[METHOD_HUFFMAN] = literal * 1.004F;
+        sizes[METHOD_HUFFMAN] = huffman_size(survey, c->in.size) * 1.004F;
         sizes[METHOD_LIBDEFLATE] = sizes[METHOD_ZLIB] = matched;
         return OK;
     }
     if (memcmp(c->in.data, c->in.data + 1, c->in.size - 1) == 0) {
-        sizes[METHOD_ISAL] = sizes[METHOD_LIBDEFLATE] = sizes[METHOD_ZLIB] = size / 1000;
+        sizes[METHOD_ISAL_QUICK] = sizes[METHOD_ZLIB] = size / 1000;
         return OK;
     }
     unsigned methods = 1U << METHOD_LIBDEFLATE | 1U << METHOD_ZLIB;
     methods |= survey.repeats < 0.1F ? 1U << METHOD_HUFFMAN : 0;
-    methods |= level == 1 ? 1U << METHOD_ISAL : 0;
-    TRY(run_trials(c, methods, deflater));
-    if (survey.entropy > 5 && matched < sizes[METHOD_ZLIB] / 2) {
-        /* The repeats lie further apart than the trial looked. ISA-L tends to miss those too. */
-        sizes[METHOD_HUFFMAN] = sizes[METHOD_ISAL] = RULED_OUT;
-        sizes[METHOD_LIBDEFLATE] = sizes[METHOD_ZLIB] = matched;
-    }
+    methods |= level == 1 ? 1U << METHOD_ISAL_QUICK | 1U << METHOD_ISAL_THOROUGH : 0;
+    uint8_t pieces[MAX_TRIAL];
+    struct bytes sample = needs_long_trial(c, survey, level)
+                              ? (struct bytes){c->in.data, LONG_TRIAL}
+                              : take_sample(pieces, c->in);
+    TRY(run_trials(c, sample, methods, deflater));
+    /* From level 4 the two end up alike, but zlib is slower to learn from a sample. */
+    if (level >= 4 && sizes[METHOD_LIBDEFLATE] < sizes[METHOD_ZLIB])
+        sizes[METHOD_ZLIB] = sizes[METHOD_LIBDEFLATE];
+    credit_far_repeats(c, survey);
     return OK;
 }
 
@@ -151,6 +197,17 @@ static float improve(struct candidate candidates[], size_t count, float excess)
     return saved;
 }
 
+/* Making way for another method costs libdeflate more than carrying on through a short tail. */
+static void absorb_short_tail(struct deflate_plan *plan)
+{
+    struct stretch *tail = &plan->stretches[plan->count - 1];
+    if (plan->count > 1 && tail->method == METHOD_ISAL_QUICK &&
+        tail[-1].method == METHOD_LIBDEFLATE && tail->size <= tail[-1].size / 2) {
+        tail[-1].size += tail->size;
+        plan->count--;
+    }
+}
+
 static status plan_long_planes(struct deflate_plan *plan, struct bytes in, size_t planes,
                                unsigned level, struct deflater *deflater)
 {
@@ -162,21 +219,17 @@ static status plan_long_planes(struct deflate_plan *plan, struct bytes in, size_
     for (size_t i = 0; i < count; i++) {
         size_t end = i + 1 < count ? (i + 1) * plane_size / parts : in.size;
         struct candidate *c = &candidates[i];
-        *c = (struct candidate){.in = {in.data + start, end - start}, .method = METHOD_STORED};
+        *c = (struct candidate){
+            .in = {in.data + start, end - start}, .shuffled = planes > 1, .method = METHOD_STORED};
         TRY(estimate(c, level, deflater));
         excess += c->sizes[METHOD_STORED] - c->sizes[METHOD_ZLIB] * (1 + ALLOWANCE);
         start = end;
     }
     while (excess > 0)
         excess -= improve(candidates, count, excess);
-    for (size_t i = 0; i < count; i++) {
-        /* Carrying on through runs is quicker for libdeflate than making way for ISA-L. */
-        if (i > 0 && candidates[i - 1].method == METHOD_LIBDEFLATE &&
-            candidates[i].method == METHOD_ISAL &&
-            candidates[i].sizes[METHOD_ISAL] < (float)candidates[i].in.size / 16)
-            candidates[i].method = METHOD_LIBDEFLATE;
+    for (size_t i = 0; i < count; i++)
         add_stretch(plan, candidates[i].in.size, candidates[i].method);
-    }
+    absorb_short_tail(plan);
     return OK;
 }
 

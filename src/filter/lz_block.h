@@ -8,7 +8,5 @@
 size_t lz4_block_encode(struct room room, struct bytes in, int acceleration);
 bool lz4_block_decode(struct room room, struct bytes in);
 
-/* The input is a block from lz4_block_encode, followed by BLOSCLZ_SLACK readable bytes. */
-enum { BLOSCLZ_SLACK = 32 };
-size_t blosclz_block_from_lz4(struct room room, struct bytes lz4);
+size_t blosclz_block_encode(struct room room, struct bytes in, bool thorough);
 bool blosclz_block_decode(struct room room, struct bytes in);

@@ -9,9 +9,12 @@
 #include "filter/outside.h"
 #include "filter/registry.h"
 
-/* The size of a step's input is unknown if a compressor comes before it. A decoder then gets twice
- * the chunk's size and this much more, which bounds what a damaged file can make us allocate. */
-#define UNKNOWN_SIZE_MARGIN MIB
+/* The size of a step's input is unknown if a compressor comes before it. This limit bounds what a
+ * damaged file can make us allocate. */
+static size_t intermediate_limit(size_t chunk_size)
+{
+    return 2 * chunk_size + MIB;
+}
 
 status filter_scratch_create(struct filter_scratch **out)
 {
@@ -27,7 +30,6 @@ void filter_scratch_free(struct filter_scratch *scratch)
     buffer_free(&scratch->stages[0]);
     buffer_free(&scratch->stages[1]);
     buffer_free(&scratch->shuffled);
-    buffer_free(&scratch->sequences);
     deflater_free(scratch->deflater);
     libdeflate_free_decompressor(scratch->inflater);
     ZSTD_freeCCtx(scratch->zstd_encoder);
@@ -110,11 +112,15 @@ static status encode_step(struct encoding *e, struct buffer *target, const struc
 static status encode_steps(struct buffer *out, uint32_t *mask, const struct pipeline *pipeline,
                            struct encoding *e)
 {
+    size_t limit = intermediate_limit(e->data.size);
     size_t last_rewriter = pipeline->count > 0 ? pipeline->count - 1 : 0;
     while (last_rewriter > 0 && only_adds_trailer(&pipeline->steps[last_rewriter]))
         last_rewriter--;
     for (size_t i = 0; i < pipeline->count; i++) {
         const struct filter_step *step = &pipeline->steps[i];
+        REQUIRE(e->data.size <= limit, E_LIMIT,
+                "a filter grew a chunk past %zu bytes, the most that another filter may be given",
+                limit);
         status result = encode_step(e, i >= last_rewriter ? out : free_stage(e), step);
         if (result == E_FILTER && step->flags & H5Z_FLAG_OPTIONAL) {
             error_clear();
@@ -153,7 +159,7 @@ static size_t input_limit(const struct pipeline *pipeline, uint32_t mask, size_t
             continue;
         const struct codec *codec = filter_lookup(pipeline->steps[i].id).builtin;
         if (!codec || codec->compresses)
-            return 2 * chunk_size + UNKNOWN_SIZE_MARGIN;
+            return intermediate_limit(chunk_size);
         limit += codec->trailer_size;
     }
     return limit;

@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include "base/checked.h"
+#include "filter/codec.h"
 
 enum {
     REGION_SIZE = 16384,
@@ -31,13 +32,6 @@ static void fill_count_log(void)
             value += 2.0 / (double)(count - 1);
         count_log[count] = (float)(value / ln_2);
     }
-}
-
-static uint64_t load_u64(const uint8_t *data)
-{
-    uint64_t word;
-    memcpy(&word, data, sizeof word);
-    return word;
 }
 
 /* Adds a region's entropy and runs to `sum`, and its sampled bytes to `totals`. */
