@@ -57,13 +57,7 @@ static herr_t only_default(hid_t id, unsigned part, bool is_default, const char 
         API_SCOPE;                                                  \
         return only_default(id, part, !callback && !data, feature); \
     }                                                               \
-    herr_t get(hid_t id, T *callback, void **data)                  \
-    {                                                               \
-        API_SCOPE;                                                  \
-        GIVE(callback, NULL);                                       \
-        GIVE(data, NULL);                                           \
-        return plist_to_read(id, part) ? 0 : -1;                    \
-    }
+    PLIST_GETTER2(get, part, T, NULL, void *, NULL)
 
 #define AS_PREFIX_ACCESSORS(feature, set, get)                                          \
     herr_t set(hid_t id, const char *prefix)                                            \
@@ -88,13 +82,8 @@ herr_t H5Pset_shared_mesg_phase_change(hid_t id, unsigned max_list, unsigned min
                         "shared object header messages");
 }
 
-herr_t H5Pget_shared_mesg_phase_change(hid_t id, unsigned *max_list, unsigned *min_tree)
-{
-    API_SCOPE;
-    GIVE(max_list, SHARED_LIST_MAX);
-    GIVE(min_tree, SHARED_TREE_MIN);
-    return plist_to_read(id, PART_FCPL) ? 0 : -1;
-}
+PLIST_GETTER2(H5Pget_shared_mesg_phase_change, PART_FCPL, unsigned, SHARED_LIST_MAX, unsigned,
+              SHARED_TREE_MIN)
 
 herr_t H5Pset_file_image(hid_t id, void *image, size_t size)
 {
@@ -102,20 +91,10 @@ herr_t H5Pset_file_image(hid_t id, void *image, size_t size)
     return only_default(id, PART_FAPL, !image && size == 0, "file images");
 }
 
-herr_t H5Pget_file_image(hid_t id, void **image, size_t *size)
-{
-    API_SCOPE;
-    GIVE(image, NULL);
-    GIVE(size, 0);
-    return plist_to_read(id, PART_FAPL) ? 0 : -1;
-}
+PLIST_GETTER2(H5Pget_file_image, PART_FAPL, void *, NULL, size_t, 0)
 
-herr_t H5Pget_file_image_callbacks(hid_t id, H5FD_file_image_callbacks_t *callbacks)
-{
-    API_SCOPE;
-    GIVE(callbacks, (H5FD_file_image_callbacks_t){0});
-    return plist_to_read(id, PART_FAPL) ? 0 : -1;
-}
+PLIST_GETTER(H5Pget_file_image_callbacks, PART_FAPL, H5FD_file_image_callbacks_t,
+             (H5FD_file_image_callbacks_t){0})
 
 herr_t H5Pset_mdc_log_options(hid_t id, bool enabled, const char *location, bool start_on_access)
 {

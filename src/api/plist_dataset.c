@@ -99,27 +99,8 @@ H5Z_EDC_t H5Pget_edc_check(hid_t id)
     return list ? list->dxpl.edc_check : H5Z_ERROR_EDC;
 }
 
-herr_t H5Pset_type_conv_cb(hid_t id, H5T_conv_except_func_t callback, void *data)
-{
-    API_SCOPE;
-    struct plist *list = plist_to_change(id, PART_DXPL);
-    if (!list)
-        return -1;
-    list->dxpl.convert.on_exception = callback;
-    list->dxpl.convert.exception_info = data;
-    return 0;
-}
-
-herr_t H5Pget_type_conv_cb(hid_t id, H5T_conv_except_func_t *callback, void **data)
-{
-    API_SCOPE;
-    const struct plist *list = plist_to_read(id, PART_DXPL);
-    if (!list)
-        return -1;
-    GIVE(callback, list->dxpl.convert.on_exception);
-    GIVE(data, list->dxpl.convert.exception_info);
-    return 0;
-}
+PLIST_PAIR(H5Pset_type_conv_cb, H5Pget_type_conv_cb, PART_DXPL, H5T_conv_except_func_t,
+           dxpl.convert.on_exception, void *, dxpl.convert.exception_info, true)
 
 herr_t H5Pset_vlen_mem_manager(hid_t id, H5MM_allocate_t allocate, void *allocate_info,
                                H5MM_free_t release, void *release_info)
@@ -156,13 +137,5 @@ PLIST_GETTER(H5Pget_mpio_actual_io_mode, PART_DXPL, H5D_mpio_actual_io_mode_t,
 PLIST_GETTER(H5Pget_mpio_actual_chunk_opt_mode, PART_DXPL, H5D_mpio_actual_chunk_opt_mode_t,
              H5D_MPIO_NO_CHUNK_OPTIMIZATION)
 
-herr_t H5Pget_mpio_no_collective_cause(hid_t id, uint32_t *local, uint32_t *global)
-{
-    API_SCOPE;
-    const struct plist *list = plist_to_read(id, PART_DXPL);
-    if (!list)
-        return -1;
-    GIVE(local, list->dxpl.no_collective_cause);
-    GIVE(global, list->dxpl.no_collective_cause);
-    return 0;
-}
+PLIST_GETTER2(H5Pget_mpio_no_collective_cause, PART_DXPL, uint32_t, list->dxpl.no_collective_cause,
+              uint32_t, list->dxpl.no_collective_cause)

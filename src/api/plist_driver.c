@@ -150,16 +150,9 @@ herr_t H5Pget_fapl_core(hid_t id, size_t *increment, bool *backing_store)
     return 0;
 }
 
-herr_t H5Pset_core_write_tracking(hid_t id, bool enabled, size_t page_size)
-{
-    API_SCOPE;
-    struct plist *list = plist_to_change(id, PART_FAPL);
-    if (!uses_driver(list, DRIVER_CORE) || !VALID(page_size > 0, "the page size is zero"))
-        return -1;
-    list->tuning.core_tracking = enabled;
-    list->tuning.core_page_size = page_size;
-    return 0;
-}
+PLIST_SETTER2(H5Pset_core_write_tracking, PART_FAPL, bool, tuning.core_tracking, size_t,
+              tuning.core_page_size,
+              uses_driver(list, DRIVER_CORE) && VALID(b > 0, "the page size is zero"))
 
 herr_t H5Pget_core_write_tracking(hid_t id, bool *enabled, size_t *page_size)
 {

@@ -1,65 +1,23 @@
 /* File creation and file access properties that have several values, other than drivers. */
 #include "api/plist_internal.h"
 
-herr_t H5Pset_alignment(hid_t id, hsize_t threshold, hsize_t alignment)
+PLIST_PAIR(H5Pset_alignment, H5Pget_alignment, PART_FAPL, hsize_t, fapl.alignment_threshold,
+           hsize_t, fapl.alignment, VALID(b > 0, "the alignment is zero"))
+
+static bool bounds_usable(H5F_libver_t low, H5F_libver_t high)
 {
-    API_SCOPE;
-    struct plist *list = plist_to_change(id, PART_FAPL);
-    if (!list || !VALID(alignment > 0, "the alignment is zero"))
-        return -1;
-    list->fapl.alignment_threshold = threshold;
-    list->fapl.alignment = alignment;
-    return 0;
+    return VALID(high >= H5F_LIBVER_V18 && high <= abi.latest_bound,
+                 "the high version bound is %d, not between %d and %d", high, H5F_LIBVER_V18,
+                 abi.latest_bound) &&
+           VALID(low >= H5F_LIBVER_EARLIEST && low <= high,
+                 "the low version bound is %d, not between 0 and the high bound %d", low, high);
 }
 
-herr_t H5Pget_alignment(hid_t id, hsize_t *threshold, hsize_t *alignment)
-{
-    API_SCOPE;
-    const struct plist *list = plist_to_read(id, PART_FAPL);
-    if (!list)
-        return -1;
-    GIVE(threshold, list->fapl.alignment_threshold);
-    GIVE(alignment, list->fapl.alignment);
-    return 0;
-}
+PLIST_PAIR(H5Pset_libver_bounds, H5Pget_libver_bounds, PART_FAPL, H5F_libver_t, fapl.low_bound,
+           H5F_libver_t, fapl.high_bound, bounds_usable(a, b))
 
-herr_t H5Pset_libver_bounds(hid_t id, H5F_libver_t low, H5F_libver_t high)
-{
-    API_SCOPE;
-    struct plist *list = plist_to_change(id, PART_FAPL);
-    if (!list ||
-        !VALID(high >= H5F_LIBVER_V18 && high <= abi.latest_bound,
-               "the high version bound is %d, not between %d and %d", high, H5F_LIBVER_V18,
-               abi.latest_bound) ||
-        !VALID(low >= H5F_LIBVER_EARLIEST && low <= high,
-               "the low version bound is %d, not between 0 and the high bound %d", low, high))
-        return -1;
-    list->fapl.low_bound = low;
-    list->fapl.high_bound = high;
-    return 0;
-}
-
-herr_t H5Pget_libver_bounds(hid_t id, H5F_libver_t *low, H5F_libver_t *high)
-{
-    API_SCOPE;
-    const struct plist *list = plist_to_read(id, PART_FAPL);
-    if (!list)
-        return -1;
-    GIVE(low, list->fapl.low_bound);
-    GIVE(high, list->fapl.high_bound);
-    return 0;
-}
-
-herr_t H5Pset_file_locking(hid_t id, bool use_locks, bool ignore_when_disabled)
-{
-    API_SCOPE;
-    struct plist *list = plist_to_change(id, PART_FAPL);
-    if (!list)
-        return -1;
-    list->fapl.use_file_locking = use_locks;
-    list->fapl.ignore_disabled_locks = ignore_when_disabled;
-    return 0;
-}
+PLIST_SETTER2(H5Pset_file_locking, PART_FAPL, bool, fapl.use_file_locking, bool,
+              fapl.ignore_disabled_locks, true)
 
 herr_t H5Pget_file_locking(hid_t id, bool *use_locks, bool *ignore_when_disabled)
 {
@@ -93,16 +51,8 @@ herr_t H5Pset_sizes(hid_t id, size_t offset_width, size_t length_width)
     return 0;
 }
 
-herr_t H5Pget_sizes(hid_t id, size_t *offset_width, size_t *length_width)
-{
-    API_SCOPE;
-    const struct plist *list = plist_to_read(id, PART_FCPL);
-    if (!list)
-        return -1;
-    GIVE(offset_width, list->fcpl.widths.offset);
-    GIVE(length_width, list->fcpl.widths.length);
-    return 0;
-}
+PLIST_GETTER2(H5Pget_sizes, PART_FCPL, size_t, list->fcpl.widths.offset, size_t,
+              list->fcpl.widths.length)
 
 herr_t H5Pset_sym_k(hid_t id, unsigned node_k, unsigned leaf_k)
 {
@@ -118,16 +68,8 @@ herr_t H5Pset_sym_k(hid_t id, unsigned node_k, unsigned leaf_k)
     return 0;
 }
 
-herr_t H5Pget_sym_k(hid_t id, unsigned *node_k, unsigned *leaf_k)
-{
-    API_SCOPE;
-    const struct plist *list = plist_to_read(id, PART_FCPL);
-    if (!list)
-        return -1;
-    GIVE(node_k, list->fcpl.group_node_k);
-    GIVE(leaf_k, list->fcpl.group_leaf_k);
-    return 0;
-}
+PLIST_GETTER2(H5Pget_sym_k, PART_FCPL, unsigned, list->fcpl.group_node_k, unsigned,
+              list->fcpl.group_leaf_k)
 
 /* The three that are not the superblock's have only ever had version 0. */
 herr_t H5Pget_version(hid_t id, unsigned *superblock, unsigned *free_list, unsigned *symbol_table,
@@ -168,18 +110,8 @@ herr_t H5Pset_file_space_strategy(hid_t id, H5F_fspace_strategy_t strategy, bool
     return list ? set_space(list, strategy, persist, threshold) : -1;
 }
 
-herr_t H5Pget_file_space_strategy(hid_t id, H5F_fspace_strategy_t *strategy, bool *persist,
-                                  hsize_t *threshold)
-{
-    API_SCOPE;
-    const struct plist *list = plist_to_read(id, PART_FCPL);
-    if (!list)
-        return -1;
-    GIVE(strategy, list->tuning.space_strategy);
-    GIVE(persist, false);
-    GIVE(threshold, list->tuning.space_threshold);
-    return 0;
-}
+PLIST_GETTER3(H5Pget_file_space_strategy, PART_FCPL, H5F_fspace_strategy_t,
+              list->tuning.space_strategy, bool, false, hsize_t, list->tuning.space_threshold)
 
 /* In this older form, zero keeps what is set. */
 herr_t H5Pset_file_space(hid_t id, H5F_file_space_type_t kind, hsize_t threshold)
@@ -200,18 +132,11 @@ herr_t H5Pset_file_space(hid_t id, H5F_file_space_type_t kind, hsize_t threshold
                      threshold > 0 ? threshold : list->tuning.space_threshold);
 }
 
-herr_t H5Pget_file_space(hid_t id, H5F_file_space_type_t *kind, hsize_t *threshold)
-{
-    API_SCOPE;
-    static const H5F_file_space_type_t kinds[] = {
-        [H5F_FSPACE_STRATEGY_FSM_AGGR] = H5F_FILE_SPACE_ALL,
-        [H5F_FSPACE_STRATEGY_AGGR] = H5F_FILE_SPACE_AGGR_VFD,
-        [H5F_FSPACE_STRATEGY_NONE] = H5F_FILE_SPACE_VFD,
-    };
-    const struct plist *list = plist_to_read(id, PART_FCPL);
-    if (!list)
-        return -1;
-    GIVE(kind, kinds[list->tuning.space_strategy]);
-    GIVE(threshold, list->tuning.space_threshold);
-    return 0;
-}
+static const H5F_file_space_type_t older_forms[] = {
+    [H5F_FSPACE_STRATEGY_FSM_AGGR] = H5F_FILE_SPACE_ALL,
+    [H5F_FSPACE_STRATEGY_AGGR] = H5F_FILE_SPACE_AGGR_VFD,
+    [H5F_FSPACE_STRATEGY_NONE] = H5F_FILE_SPACE_VFD,
+};
+
+PLIST_GETTER2(H5Pget_file_space, PART_FCPL, H5F_file_space_type_t,
+              older_forms[list->tuning.space_strategy], hsize_t, list->tuning.space_threshold)

@@ -96,14 +96,40 @@ hid_t plist_class_copy(hid_t id);
 /* Stores a getter's result, unless the caller passed NULL for it. */
 #define GIVE(out, value) ((out) ? (void)(*(out) = (value)) : (void)0)
 
-/* Defines a getter with one result. `value` may use `list`. */
-#define PLIST_GETTER(get, part, T, value)                   \
-    herr_t get(hid_t id, T *out)                            \
+/* These define getters with one, two or three results, each a type and a value that may use `list`.
+ */
+#define PLIST_GETTER_BODY(part, ...)                        \
     {                                                       \
         API_SCOPE;                                          \
         const struct plist *list = plist_to_read(id, part); \
         if (!list)                                          \
             return -1;                                      \
-        GIVE(out, value);                                   \
+        __VA_ARGS__;                                        \
         return 0;                                           \
     }
+#define PLIST_GETTER(get, part, A, first) \
+    herr_t get(hid_t id, A *a) PLIST_GETTER_BODY(part, GIVE(a, first))
+#define PLIST_GETTER2(get, part, A, first, B, second) \
+    herr_t get(hid_t id, A *a, B *b) PLIST_GETTER_BODY(part, GIVE(a, first), GIVE(b, second))
+#define PLIST_GETTER3(get, part, A, first, B, second, C, third) \
+    herr_t get(hid_t id, A *a, B *b, C *c)                      \
+        PLIST_GETTER_BODY(part, GIVE(a, first), GIVE(b, second), GIVE(c, third))
+
+/* Defines a setter of two members, each a type and a path in the list. `valid` tests the new values
+ * `a` and `b`, and records why they fail. */
+#define PLIST_SETTER2(set, part, A, first, B, second, valid) \
+    herr_t set(hid_t id, A a, B b)                           \
+    {                                                        \
+        API_SCOPE;                                           \
+        struct plist *list = plist_to_change(id, part);      \
+        if (!list || !(valid))                               \
+            return -1;                                       \
+        list->first = (__typeof__(list->first))a;            \
+        list->second = (__typeof__(list->second))b;          \
+        return 0;                                            \
+    }
+
+/* The setter and its getter. */
+#define PLIST_PAIR(set, get, part, A, first, B, second, valid) \
+    PLIST_SETTER2(set, part, A, first, B, second, valid)       \
+    PLIST_GETTER2(get, part, A, list->first, B, list->second)

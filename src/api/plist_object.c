@@ -19,20 +19,16 @@ static unsigned order_flags(bool track, bool index)
 }
 
 /* The format gives each of these values 16 bits. */
-static herr_t set_pair(uint16_t *first, uint16_t *second, unsigned first_value,
-                       unsigned second_value)
+static bool counts_fit(unsigned first, unsigned second)
 {
-    if (!VALID(first_value <= UINT16_MAX && second_value <= UINT16_MAX,
-               "neither value may exceed %d", UINT16_MAX))
-        return -1;
-    *first = (uint16_t)first_value;
-    *second = (uint16_t)second_value;
-    return 0;
+    return VALID(first <= UINT16_MAX && second <= UINT16_MAX, "neither value may exceed %d",
+                 UINT16_MAX);
 }
 
-static bool phases_overlap(unsigned max_compact, unsigned min_dense)
+static bool phases_usable(unsigned max_compact, unsigned min_dense)
 {
-    return VALID(max_compact >= min_dense, "max_compact (%u) is less than min_dense (%u)",
+    return counts_fit(max_compact, min_dense) &&
+           VALID(max_compact >= min_dense, "max_compact (%u) is less than min_dense (%u)",
                  max_compact, min_dense);
 }
 
@@ -61,34 +57,15 @@ herr_t H5Pset_link_creation_order(hid_t id, unsigned flags)
 PLIST_GETTER(H5Pget_link_creation_order, PART_GCPL, unsigned,
              order_flags(list->gcpl.links.track_order, list->gcpl.links.index_order))
 
-/* Part, structure, two of its members, test of their new values `a` and `b`, setter, getter. */
-#define PAIRS(X)                                                                                  \
-    X(PART_OCPL, ocpl.header, max_compact_attributes, min_dense_attributes, phases_overlap(a, b), \
-      H5Pset_attr_phase_change, H5Pget_attr_phase_change)                                         \
-    X(PART_GCPL, gcpl.links, max_compact, min_dense, phases_overlap(a, b),                        \
-      H5Pset_link_phase_change, H5Pget_link_phase_change)                                         \
-    X(PART_GCPL, gcpl.links, estimated_count, estimated_length, true, H5Pset_est_link_info,       \
-      H5Pget_est_link_info)
+PLIST_PAIR(H5Pset_attr_phase_change, H5Pget_attr_phase_change, PART_OCPL, unsigned,
+           ocpl.header.max_compact_attributes, unsigned, ocpl.header.min_dense_attributes,
+           phases_usable(a, b))
 
-#define AS_ACCESSORS(part, options, first, second, valid, set, get)                                \
-    herr_t set(hid_t id, unsigned a, unsigned b)                                                   \
-    {                                                                                              \
-        API_SCOPE;                                                                                 \
-        struct plist *list = plist_to_change(id, part);                                            \
-        return list && (valid) ? set_pair(&list->options.first, &list->options.second, a, b) : -1; \
-    }                                                                                              \
-    herr_t get(hid_t id, unsigned *a, unsigned *b)                                                 \
-    {                                                                                              \
-        API_SCOPE;                                                                                 \
-        const struct plist *list = plist_to_read(id, part);                                        \
-        if (!list)                                                                                 \
-            return -1;                                                                             \
-        GIVE(a, list->options.first);                                                              \
-        GIVE(b, list->options.second);                                                             \
-        return 0;                                                                                  \
-    }
+PLIST_PAIR(H5Pset_link_phase_change, H5Pget_link_phase_change, PART_GCPL, unsigned,
+           gcpl.links.max_compact, unsigned, gcpl.links.min_dense, phases_usable(a, b))
 
-PAIRS(AS_ACCESSORS)
+PLIST_PAIR(H5Pset_est_link_info, H5Pget_est_link_info, PART_GCPL, unsigned,
+           gcpl.links.estimated_count, unsigned, gcpl.links.estimated_length, counts_fit(a, b))
 
 herr_t H5Pset_elink_prefix(hid_t id, const char *prefix)
 {

@@ -77,18 +77,8 @@ herr_t H5Pset_page_buffer_size(hid_t id, size_t size, unsigned metadata_percent,
     return 0;
 }
 
-herr_t H5Pget_page_buffer_size(hid_t id, size_t *size, unsigned *metadata_percent,
-                               unsigned *raw_percent)
-{
-    API_SCOPE;
-    const struct plist *list = plist_to_read(id, PART_FAPL);
-    if (!list)
-        return -1;
-    GIVE(size, list->tuning.page_buffer_size);
-    GIVE(metadata_percent, list->tuning.page_metadata_percent);
-    GIVE(raw_percent, list->tuning.page_raw_percent);
-    return 0;
-}
+PLIST_GETTER3(H5Pget_page_buffer_size, PART_FAPL, size_t, list->tuning.page_buffer_size, unsigned,
+              list->tuning.page_metadata_percent, unsigned, list->tuning.page_raw_percent)
 
 herr_t H5Pset_buffer(hid_t id, size_t size, void *conversion, void *background)
 {
@@ -126,17 +116,8 @@ herr_t H5Pset_btree_ratios(hid_t id, double left, double middle, double right)
     return 0;
 }
 
-herr_t H5Pget_btree_ratios(hid_t id, double *left, double *middle, double *right)
-{
-    API_SCOPE;
-    const struct plist *list = plist_to_read(id, PART_DXPL);
-    if (!list)
-        return -1;
-    GIVE(left, list->tuning.split_left);
-    GIVE(middle, list->tuning.split_middle);
-    GIVE(right, list->tuning.split_right);
-    return 0;
-}
+PLIST_GETTER3(H5Pget_btree_ratios, PART_DXPL, double, list->tuning.split_left, double,
+              list->tuning.split_middle, double, list->tuning.split_right)
 
 herr_t H5Pset_preserve(hid_t id, bool preserve)
 {
