@@ -19,6 +19,7 @@ static const struct message_family attribute_family = {
     .info_type = MESSAGE_ATTRIBUTE_INFO,
     .info_flags = MESSAGE_UNSHAREABLE,
     .order_size = 2,
+    .heap_start_bits = 10,
     .by_name = {BTREE2_ATTRIBUTE_NAME, 17, .id = {0, 8}, .flags = {8, 1}, .order = {9, 4},
                 .hash = {13, 4}},
     .by_order = {BTREE2_ATTRIBUTE_ORDER, 13, .id = {0, 8}, .flags = {8, 1}, .order = {9, 4}},

@@ -341,7 +341,12 @@ status dense_create(struct dense_addresses *out, struct medium *medium,
     struct dense_storage dense = {.family = family,
                                   .addresses = {ADDR_UNDEF, ADDR_UNDEF, ADDR_UNDEF},
                                   .by_name = new_index(medium, &family->by_name)};
-    fractal_heap_init(&dense.heap, medium, family->by_name.id.size);
+    uint64_t managed_size = 0;
+    for (size_t i = 0; i < count; i++)
+        if (messages[i].body.size >> family->heap_start_bits == 0)
+            managed_size += messages[i].body.size;
+    fractal_heap_init(&dense.heap, medium, family->by_name.id.size, family->heap_start_bits,
+                      managed_size);
     struct btree2 by_order = new_index(medium, &family->by_order);
     CLEANUP(edit_free) struct edit edit = {.dense = &dense, .heap = heap_update_start(&dense.heap)};
     TRY(plan(&edit, messages, count));

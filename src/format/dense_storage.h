@@ -30,6 +30,7 @@ struct message_family {
     enum message_type type, info_type;
     uint8_t info_flags;
     size_t order_size; /* In the info message. */
+    unsigned heap_start_bits;
     struct record_layout by_name, by_order;
 
     /* Sets the name from the body, and the order too if the body has it. */

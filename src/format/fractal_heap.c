@@ -3,29 +3,37 @@
 
 #include "format/dataset_messages.h"
 
-/* New heaps have direct blocks of 512 bytes to one page, four to a row. Small blocks make it cheap
- * to add one object, and let one write replace a block. */
-enum { NEW_WIDTH_BITS = 2, NEW_START_BITS = 9, NEW_DIRECT_BITS = 12, NEW_LENGTH_WIDTH = 2 };
+/* The shapes of new heaps. Blocks within a page are cheap to add to, so a heap that would have
+ * larger ones in rows of four gets rows of 64. Stock sometimes fails to close a file after deleting
+ * from a heap, its own too, and more often if blocks are small, skipped or nested. So the first
+ * block is as large as in stock's heaps, every managed object fits in it, and nesting is no sooner.
+ */
+enum { NEW_LENGTH_WIDTH = 2, NARROW_WIDTH_BITS = 2, NARROW_DIRECT_BITS = 16 };
 
 enum { DIRECT_BITS_MAX = 24, FILTER_SIZE_POSITION = 7 };
 
 /* What filters are allowed to make of one stored byte, so that damage cannot exhaust memory. */
 enum { FILTER_EXPANSION_MAX = 4096 };
 
-void fractal_heap_init(struct fractal_heap *heap, struct medium *medium, size_t id_size)
+void fractal_heap_init(struct fractal_heap *heap, struct medium *medium, size_t id_size,
+                       unsigned start_bits, uint64_t managed_size)
 {
+    bool is_wide = managed_size >= HEAP_WIDE_FROM;
+    bool can_store_narrow = field_holds(1U << NARROW_DIRECT_BITS, medium->widths.length);
+    /* The least that leaves the smallest indirect block a whole row. */
+    unsigned wide_direct_bits = HEAP_WIDE_BITS + start_bits - 1;
     *heap = (struct fractal_heap){
         .medium = medium,
         .address = ADDR_UNDEF,
         .id_size = id_size,
         .flags = HEAP_CHECKSUMS_BLOCKS,
-        .width_bits = NEW_WIDTH_BITS,
-        .start_bits = NEW_START_BITS,
-        .direct_bits = NEW_DIRECT_BITS,
+        .width_bits = is_wide ? HEAP_WIDE_BITS : NARROW_WIDTH_BITS,
+        .start_bits = start_bits,
+        .direct_bits = is_wide || !can_store_narrow ? wide_direct_bits : NARROW_DIRECT_BITS,
         .offset_bits = 8 * (unsigned)(id_size - 1 - NEW_LENGTH_WIDTH),
         .start_rows = 1,
         .state = {.huge_tree = ADDR_UNDEF, .space_manager = ADDR_UNDEF, .root = ADDR_UNDEF}};
-    heap->max_managed = (uint32_t)((1U << NEW_DIRECT_BITS) - heap_block_prefix(heap));
+    heap->max_managed = (uint32_t)((1U << start_bits) - heap_block_prefix(heap));
 }
 
 void fractal_heap_close(struct fractal_heap *heap)

@@ -46,8 +46,11 @@ struct fractal_heap {
     struct pool pool;
 };
 
-/* An empty heap that is not in the file until heap_update_finish. */
-void fractal_heap_init(struct fractal_heap *heap, struct medium *medium, size_t id_size);
+/* An empty heap that is not in the file until heap_update_finish. Its smallest blocks have
+ * 2^start_bits bytes, and an object that does not fit in one is huge. Its shape suits
+ * `managed_size`, about the total of its first objects that are not. */
+void fractal_heap_init(struct fractal_heap *heap, struct medium *medium, size_t id_size,
+                       unsigned start_bits, uint64_t managed_size);
 
 /* A heap with another size of ID is E_CORRUPT. It may be closed even after a failure. */
 MUST_CHECK status fractal_heap_open(struct fractal_heap *out, struct medium *medium,
@@ -108,7 +111,8 @@ void heap_update_free(struct heap_update *update);
 /* This only takes note, so an update that has added nothing can be dropped. */
 MUST_CHECK status heap_update_remove(struct heap_update *update, const uint8_t *id);
 
-/* Whether, after the removals, a new heap would save more than making it costs. */
+/* Whether, after the removals, a new heap would save more than making it costs: the old one is
+ * mostly unused, or has outgrown its shape. */
 bool fractal_heap_is_wasteful(const struct heap_update *update);
 
 /* Whether, after the removals, the counts prove that an object of more than `size` bytes is left.

@@ -4,7 +4,7 @@
 
 #include "format/btree2.h"
 
-enum { UNFILTERED_RECORD_MAX = 24 };
+enum { UNFILTERED_RECORD_MAX = 24, INDEX_HEADER_MAX = 38 };
 
 /* With filters, an address and the sizes need more than HEAP_ID_MAX bytes. */
 static bool ids_hold_addresses(const struct fractal_heap *heap)
@@ -152,7 +152,8 @@ static status write_passing_index(struct heap_update *update, struct btree2 inde
 {
     struct medium *medium = index.medium;
     uint64_t records = update->huge_added.count * UNFILTERED_RECORD_MAX;
-    struct stretch place = {.size = 2 * (index.depth + 2U) * index.shape.node_size + 3 * records};
+    struct stretch place = {.size = (index.depth + 1U) * index.shape.node_size + INDEX_HEADER_MAX +
+                                    2 * records};
     TRY(medium_allocate(&place.address, medium, place.size, false));
     TRY(medium_release(medium, place.address, place.size));
     CLEANUP(medium_free)
@@ -164,6 +165,7 @@ static status write_passing_index(struct heap_update *update, struct btree2 inde
     index.medium = &passing;
     TRY(write_index(&update->gained.huge_tree, &index, update, false));
     TRY(medium_commit(&passing));
+    /* Nodes that split may not have fitted. */
     struct stretch overflow = {medium->end, passing.end - medium->end};
     medium->end = passing.end;
     return medium_release(medium, overflow.address, overflow.size);

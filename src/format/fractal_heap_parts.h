@@ -16,6 +16,9 @@ enum { ID_MANAGED = 0x00, ID_HUGE = 0x10, ID_TINY = 0x20, ID_KIND = 0xf0 };
 
 enum { HEAP_OFFSET_BITS_MAX = 62, HEAP_HEADER_MAX = 146 };
 
+/* A new heap with this many bytes of managed objects has rows of 2^HEAP_WIDE_BITS blocks. */
+enum { HEAP_WIDE_FROM = 32 * 1024, HEAP_WIDE_BITS = 6 };
+
 /* fractal_heap.c: the header and IDs. */
 
 size_t heap_header_size(const struct fractal_heap *heap);

@@ -5,6 +5,9 @@
 /* A new heap's blocks are at least about half full, so it is never wasteful itself. */
 enum { WASTE_FACTOR = 3, WASTE_ALLOWED = 4096 };
 
+/* Adding to a narrow heap copies ever larger blocks. Beyond this size that is the lesser cost. */
+enum { WIDEN_BELOW = 512 * 1024 };
+
 bool fractal_heap_can_update(const struct fractal_heap *heap)
 {
     const struct heap_state *state = &heap->state;
@@ -74,7 +77,10 @@ bool fractal_heap_is_wasteful(const struct heap_update *update)
 {
     struct heap_state state = after_removals(update->heap->state, &update->lost);
     uint64_t used = less(heap_capacity(update->heap, state.root_rows), state.free_size);
-    return less(state.allocated_size, state.huge_size) > WASTE_FACTOR * used + WASTE_ALLOWED;
+    bool is_outgrown = update->heap->width_bits < HEAP_WIDE_BITS && used >= HEAP_WIDE_FROM &&
+                       used + state.huge_size < WIDEN_BELOW;
+    return is_outgrown ||
+           less(state.allocated_size, state.huge_size) > WASTE_FACTOR * used + WASTE_ALLOWED;
 }
 
 bool heap_update_keeps_larger(const struct heap_update *update, uint64_t size)

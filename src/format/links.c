@@ -28,6 +28,7 @@ static const struct message_family link_family = {
     .type = MESSAGE_LINK,
     .info_type = MESSAGE_LINK_INFO,
     .order_size = 8,
+    .heap_start_bits = 9,
     .by_name = {.type = BTREE2_LINK_NAME, .size = 11, .hash = {0, 4}, .id = {4, 7}},
     .by_order = {.type = BTREE2_LINK_ORDER, .size = 15, .order = {0, 8}, .id = {8, 7}},
     .identify = identify};
@@ -275,10 +276,9 @@ status links_update(struct header *header, struct medium *medium, const struct l
 
 status links_destroy(const struct header *header, struct medium *medium)
 {
-    if (!header_find(header, MESSAGE_SYMBOL_TABLE))
-        return catalog_destroy(&link_family, medium, header);
-    bool is_old;
+    bool is_old = false;
     struct symbol_table table;
-    TRY(open_if_old(&is_old, &table, medium, header));
+    if (header_find(header, MESSAGE_SYMBOL_TABLE))
+        TRY(open_if_old(&is_old, &table, medium, header));
     return is_old ? symbol_table_destroy(&table) : catalog_destroy(&link_family, medium, header);
 }

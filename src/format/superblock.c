@@ -148,8 +148,9 @@ static status read_extension(struct superblock *superblock, struct medium *mediu
             superblock->unwritable = "a shared message table";
         else if (message->type == MESSAGE_DRIVER_INFO)
             superblock->unwritable = "file driver information";
-        else if (message->type == MESSAGE_CACHE_IMAGE)
-            superblock->unwritable = "a metadata cache image";
+        else if (message->type == MESSAGE_CACHE_IMAGE) /* It alone has the current metadata. */
+            return FAIL(E_UNSUPPORTED,
+                        "a metadata cache image is not supported (h5clear --image removes it)");
         else if (message->flags & (MESSAGE_NEEDED_TO_WRITE | MESSAGE_MARK_IF_UNKNOWN))
             superblock->unwritable = "an unknown message in the superblock extension";
     }

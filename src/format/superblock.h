@@ -23,7 +23,7 @@ struct superblock {
 MUST_CHECK status superblock_locate(bool *found, uint64_t *base, struct storage *storage);
 
 /* Reads the superblock of medium->storage and sets up the rest of `medium` and the storage's base.
- * Fails with E_NOT_HDF5, E_TRUNCATED or E_CORRUPT. */
+ * Fails with E_NOT_HDF5, E_TRUNCATED, E_CORRUPT or E_UNSUPPORTED. */
 MUST_CHECK status superblock_read(struct superblock *out, struct medium *medium);
 
 /* The extension's object header in the last commit, or ADDR_UNDEF. */
