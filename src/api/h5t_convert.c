@@ -44,7 +44,7 @@ htri_t H5Tcompiler_conv(hid_t from_id, hid_t to_id)
     AUTO_CONVERSION struct conversion *conversion = NULL;
     if (!to || conversion_plan(&conversion, to, from) != OK)
         return -1;
-    return (!conversion && type_equal(to, from)) || conversion_is_native(to, from);
+    return conversion && conversion_is_native(to, from);
 }
 
 /* With too little room, gives only the size that is needed. */

@@ -116,6 +116,9 @@ status type_add_member(struct type *compound, const char *name, size_t offset, s
     bool first = compound->members.count == 1;
     compound->members_start = first ? offset : min_u64(compound->members_start, offset);
     compound->members_end = max_u64(compound->members_end, end);
+    /* As in stock, a variable-length string counts as H5T_VLEN too, but only as a member. */
+    if (type_is_variable_string(member))
+        compound->classes |= 1U << H5T_VLEN;
     return type_absorb(compound, member);
 }
 

@@ -6,6 +6,9 @@
 
 typedef unsigned __int128 wide;
 
+/* Inlined into the loop, the masks that depend only on the types are worked out once. */
+#define INLINE static inline __attribute__((always_inline))
+
 enum { WIDE_BITS = 128, EXPONENT_BITS_MAX = 32 };
 
 /* A finite number is digits * 2^exponent. */
@@ -24,23 +27,23 @@ struct packed {
     enum loss loss;
 };
 
-static inline wide ones(size_t count)
+INLINE wide ones(size_t count)
 {
     return count >= WIDE_BITS ? ~(wide)0 : ((wide)1 << count) - 1;
 }
 
-static inline wide shift_down(wide bits, int64_t count)
+INLINE wide shift_down(wide bits, int64_t count)
 {
     return count >= WIDE_BITS ? 0 : bits >> count;
 }
 
-static inline wide field(wide bits, size_t at, size_t count)
+INLINE wide field(wide bits, size_t at, size_t count)
 {
     return (bits >> at) & ones(count);
 }
 
 /* The position of the highest bit that is set; `bits` is not zero. */
-static inline int64_t top_bit(wide bits)
+INLINE int64_t top_bit(wide bits)
 {
     uint64_t high = (uint64_t)(bits >> 64);
     return high ? 127 - __builtin_clzll(high) : 63 - __builtin_clzll((uint64_t)bits);
@@ -68,7 +71,7 @@ status check_general(const struct type *type)
 
 /* Where the byte of the given significance lies. VAX order is little-endian 16-bit words with the
  * most significant word first. */
-static inline size_t byte_position(const struct type *type, size_t significance)
+INLINE size_t byte_position(const struct type *type, size_t significance)
 {
     if (type->atom.order == H5T_ORDER_LE)
         return significance;
@@ -76,7 +79,7 @@ static inline size_t byte_position(const struct type *type, size_t significance)
     return type->atom.order == H5T_ORDER_VAX ? reversed ^ 1 : reversed;
 }
 
-static inline wide load(const struct type *type, const uint8_t *value)
+INLINE wide load(const struct type *type, const uint8_t *value)
 {
     wide bits = 0;
     for (size_t i = min_u64(type->size, sizeof bits); i-- > 0;)
@@ -84,7 +87,7 @@ static inline wide load(const struct type *type, const uint8_t *value)
     return bits;
 }
 
-static inline void store(const struct type *type, uint8_t *value, wide bits)
+INLINE void store(const struct type *type, uint8_t *value, wide bits)
 {
     const struct atom *atom = &type->atom;
     wide low = ones(atom->offset);
@@ -96,7 +99,7 @@ static inline void store(const struct type *type, uint8_t *value, wide bits)
         value[byte_position(type, i)] = (uint8_t)bits;
 }
 
-static inline struct number unpack_integer(const struct atom *atom, wide bits)
+INLINE struct number unpack_integer(const struct atom *atom, wide bits)
 {
     struct number number = {.digits = field(bits, atom->offset, atom->precision)};
     number.negative = atom->sign == H5T_SGN_2 && field(number.digits, atom->precision - 1, 1);
@@ -106,12 +109,12 @@ static inline struct number unpack_integer(const struct atom *atom, wide bits)
 }
 
 /* How many of the mantissa's bits follow the binary point. */
-static inline uint32_t fraction_bits(const struct atom *atom)
+INLINE uint32_t fraction_bits(const struct atom *atom)
 {
     return atom->fields.mantissa_bits - (atom->norm != H5T_NORM_IMPLIED);
 }
 
-static inline struct number unpack_float(const struct atom *atom, wide bits)
+INLINE struct number unpack_float(const struct atom *atom, wide bits)
 {
     const struct float_fields *fields = &atom->fields;
     wide exponent = field(bits, fields->exponent_at, fields->exponent_bits);
@@ -126,7 +129,7 @@ static inline struct number unpack_float(const struct atom *atom, wide bits)
     return number;
 }
 
-static inline struct number unpack(const struct type *type, const uint8_t *value)
+INLINE struct number unpack(const struct type *type, const uint8_t *value)
 {
     wide bits = load(type, value);
     return type->class == H5T_FLOAT ? unpack_float(&type->atom, bits)
@@ -134,7 +137,7 @@ static inline struct number unpack(const struct type *type, const uint8_t *value
 }
 
 /* Truncates towards zero, and saturates. */
-static inline struct packed pack_integer(const struct atom *atom, struct number number)
+INLINE struct packed pack_integer(const struct atom *atom, struct number number)
 {
     if (number.kind == NOT_A_NUMBER || (number.kind == FINITE && number.digits == 0))
         return (struct packed){0};
@@ -156,7 +159,7 @@ static inline struct packed pack_integer(const struct atom *atom, struct number 
     return out;
 }
 
-static inline wide float_bits(const struct atom *atom, bool negative, wide exponent, wide mantissa)
+INLINE wide float_bits(const struct atom *atom, bool negative, wide exponent, wide mantissa)
 {
     const struct float_fields *fields = &atom->fields;
     return (wide)negative << fields->sign_at | exponent << fields->exponent_at |
@@ -164,8 +167,7 @@ static inline wide float_bits(const struct atom *atom, bool negative, wide expon
 }
 
 /* Rounds integers to even and floats away from zero. A float is never rounded up to infinity. */
-static inline struct packed pack_float(const struct atom *atom, struct number number,
-                                       bool from_integer)
+INLINE struct packed pack_float(const struct atom *atom, struct number number, bool from_integer)
 {
     wide top_exponent = ones(atom->fields.exponent_bits);
     uint32_t fraction = fraction_bits(atom);
@@ -200,8 +202,7 @@ static inline struct packed pack_float(const struct atom *atom, struct number nu
                            inexact ? LOST_DIGITS : LOST_NOTHING};
 }
 
-static inline struct packed pack(const struct type *to, const struct type *from,
-                                 struct number number)
+INLINE struct packed pack(const struct type *to, const struct type *from, struct number number)
 {
     if (to->class == H5T_FLOAT)
         return pack_float(&to->atom, number, from->class == H5T_INTEGER);
@@ -213,9 +214,12 @@ static inline struct packed pack(const struct type *to, const struct type *from,
 
 void convert_general(const struct type *to, const struct type *from, struct span span)
 {
+    /* Local copies, which the stores cannot alias. */
+    const struct type source = {.class = from->class, .size = from->size, .atom = from->atom};
+    const struct type result = {.class = to->class, .size = to->size, .atom = to->atom};
     for (size_t i = 0; i < span.count; i++) {
-        struct number number = unpack(from, span.from + i * span.from_stride);
-        store(to, span.to + i * span.to_stride, pack(to, from, number).bits);
+        struct number number = unpack(&source, span.from + i * span.from_stride);
+        store(&result, span.to + i * span.to_stride, pack(&result, &source, number).bits);
     }
 }
 

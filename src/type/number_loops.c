@@ -1,4 +1,10 @@
 /* One loop for each pair of C's number formats, written so that the compiler can vectorise it. */
+
+/* GCC vectorises a choice between floats only if it may evaluate both sides, as Clang does. */
+#ifndef __clang__
+#pragma GCC optimize("no-trapping-math")
+#endif
+
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -7,13 +13,13 @@
 #include "type/numbers.h"
 
 #if defined(__x86_64__)
-#define WITH_BYTE_SHUFFLES __attribute__((target_clones("avx2", "default")))
+#define WITH_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
 #else
-#define WITH_BYTE_SHUFFLES
+#define WITH_WIDE_VECTORS
 #endif
 
 /* The loop is compiled twice: with constant strides, which vectorise, and with any. */
-#define DEFINE_LOOP(attributes, name, To, From, convert)                                          \
+#define DEFINE_LOOP(name, To, From, convert)                                                      \
     static inline __attribute__((always_inline)) void name##_strided(                             \
         uint8_t *restrict to, const uint8_t *restrict from, size_t to_stride, size_t from_stride, \
         size_t count)                                                                             \
@@ -26,7 +32,7 @@
             memset(to + STORED_BYTES(y), 0, sizeof y - STORED_BYTES(y));                          \
         }                                                                                         \
     }                                                                                             \
-    attributes static void name(const struct span *s)                                             \
+    WITH_WIDE_VECTORS static void name(const struct span *s)                                      \
     {                                                                                             \
         if (s->to_stride == sizeof(To) && s->from_stride == sizeof(From))                         \
             name##_strided(s->to, s->from, sizeof(To), sizeof(From), s->count);                   \
@@ -38,9 +44,9 @@
 #define STORED_BYTES(y) \
     _Generic((y), long double : (LDBL_MANT_DIG == 64 ? 10 : sizeof(y)), default : sizeof(y))
 
-DEFINE_LOOP(WITH_BYTE_SHUFFLES, swap_16, uint16_t, uint16_t, __builtin_bswap16)
-DEFINE_LOOP(WITH_BYTE_SHUFFLES, swap_32, uint32_t, uint32_t, __builtin_bswap32)
-DEFINE_LOOP(WITH_BYTE_SHUFFLES, swap_64, uint64_t, uint64_t, __builtin_bswap64)
+DEFINE_LOOP(swap_16, uint16_t, uint16_t, __builtin_bswap16)
+DEFINE_LOOP(swap_32, uint32_t, uint32_t, __builtin_bswap32)
+DEFINE_LOOP(swap_64, uint64_t, uint64_t, __builtin_bswap64)
 
 void swap_bytes(const struct span *span, size_t size)
 {
@@ -97,28 +103,28 @@ EACH_INTEGER_DESTINATION(AS_LIMITS, )
         const From high = (From)min_u64(most_##to, most_##from);                        \
         return (To)(x < low ? low : x > high ? high : x);                               \
     }                                                                                   \
-    DEFINE_LOOP(, from##_to_##to, To, From, from##_as_##to)
+    DEFINE_LOOP(from##_to_##to, To, From, from##_as_##to)
 
 #define INTEGER_TO_FLOAT(to, To, least, most, from, From) \
-    DEFINE_LOOP(, from##_to_##to, To, From, (To))
+    DEFINE_LOOP(from##_to_##to, To, From, (To))
 
 /* Where the largest integer has no exact float, `high` is the power of two above it. */
-#define FLOAT_TO_INTEGER(to, To, least, most, from, From)                           \
-    static inline To from##_saturated_##to(From x)                                  \
-    {                                                                               \
-        const From low = (From)(least);                                             \
-        const From high = (From)(most);                                             \
-        return x >= high ? (most) : x > low ? (To)x : x <= low ? (least) : 0;       \
-    }                                                                               \
-    static inline To from##_as_##to(From x)                                         \
-    {                                                                               \
-        const bool rounds_up = (From)(most)-1 == (From)(most);                      \
-        if (isnan(x))                                                               \
-            return (To)native_nan(sizeof(To), (least) != 0, FORMAT_##from);         \
-        return rounds_up && x == (From)(most) ? (least) : from##_saturated_##to(x); \
-    }                                                                               \
-    DEFINE_LOOP(, from##_to_##to, To, From, from##_as_##to)                         \
-    DEFINE_LOOP(, from##_foreign_##to, To, From, from##_saturated_##to)
+#define FLOAT_TO_INTEGER(to, To, least, most, from, From)                              \
+    static inline To from##_saturated_##to(From x)                                     \
+    {                                                                                  \
+        const From low = (From)(least);                                                \
+        const From high = (From)(most);                                                \
+        From inside = (x > low) & (x < high) ? x : 0;                                  \
+        return x >= high ? (most) : x <= low ? (least) : (To)inside;                   \
+    }                                                                                  \
+    static inline To from##_as_##to(From x)                                            \
+    {                                                                                  \
+        const bool rounds_up = (From)(most)-1 == (From)(most);                         \
+        To y = rounds_up && x == (From)(most) ? (least) : from##_saturated_##to(x);    \
+        return isnan(x) ? (To)native_nan(sizeof(To), (least) != 0, FORMAT_##from) : y; \
+    }                                                                                  \
+    DEFINE_LOOP(from##_to_##to, To, From, from##_as_##to)                              \
+    DEFINE_LOOP(from##_foreign_##to, To, From, from##_saturated_##to)
 
 /* The processor gives the least integer of the width that it converts at; the cast then cuts it. */
 static inline uint64_t native_nan(size_t size, bool is_signed, enum format from)
@@ -139,7 +145,7 @@ static inline uint64_t native_nan(size_t size, bool is_signed, enum format from)
         }                                                           \
         return (To)x;                                               \
     }                                                               \
-    DEFINE_LOOP(, from##_to_##to, To, From, from##_as_##to)
+    DEFINE_LOOP(from##_to_##to, To, From, from##_as_##to)
 
 #define FROM_INTEGER(from, From)                             \
     EACH_INTEGER_DESTINATION(INTEGER_TO_INTEGER, from, From) \
@@ -177,8 +183,8 @@ static inline uint32_t narrow_foreign(uint64_t bits)
     return sign | y.bits;
 }
 
-DEFINE_LOOP(, f32_foreign_f64, uint64_t, float, widen_foreign)
-DEFINE_LOOP(, f64_foreign_f32, uint32_t, uint64_t, narrow_foreign)
+DEFINE_LOOP(f32_foreign_f64, uint64_t, float, widen_foreign)
+DEFINE_LOOP(f64_foreign_f32, uint32_t, uint64_t, narrow_foreign)
 
 #define AS_CELL(to, To, least, most, from, kind) [FORMAT_##from][FORMAT_##to] = from##kind##to,
 #define AS_ROW(from, From) \

@@ -6,7 +6,11 @@
  *                           both native               any other pair
  *   float to float          ties to even              ties away from zero; NaN is all ones
  *   NaN to an integer       what x86-64 gives         zero
- *   2^31 to int32, and kin  wraps, as on x86-64       saturates */
+ *   2^31 to int32, and kin  wraps, as on x86-64       saturates
+ *
+ * Where stock's own arithmetic goes wrong on other pairs, the result here is the right one: a
+ * negative fraction becomes zero (not the least integer), a subnormal that rounds up to a power of
+ * two is not halved, and an integer too large for a float becomes infinite (not NaN). */
 #pragma once
 
 #include "type/steps.h"

@@ -14,7 +14,7 @@ static status plan_pair(struct conversion *plan, struct pair pair);
 static void free_step(struct step *step)
 {
     conversion_free(step->inner);
-    free(step->values);
+    free(step->names);
 }
 
 void conversion_free(struct conversion *conversion)
@@ -100,18 +100,20 @@ static struct step *sole_step(const struct conversion *plan)
     return whole ? step : NULL;
 }
 
-static bool differ_only_in_order(const struct type *a, const struct type *b)
+/* As in stock, a change of sign along with the byte order keeps the bits rather than saturating. */
+static bool only_swaps(const struct type *to, const struct type *from)
 {
-    struct atom reordered = a->atom;
-    reordered.order = b->atom.order;
-    return a->class == b->class && a->size == b->size && a->atom.offset == 0 &&
-           a->atom.order <= H5T_ORDER_BE && b->atom.order <= H5T_ORDER_BE &&
-           memcmp(&reordered, &b->atom, sizeof reordered) == 0;
+    struct atom swapped = from->atom;
+    swapped.order = from->atom.order == H5T_ORDER_LE ? H5T_ORDER_BE : H5T_ORDER_LE;
+    swapped.sign = to->atom.sign;
+    return to->class == from->class && to->size == from->size && (to->size & (to->size - 1)) == 0 &&
+           from->atom.offset == 0 && from->atom.order <= H5T_ORDER_BE &&
+           memcmp(&swapped, &to->atom, sizeof swapped) == 0;
 }
 
 static status plan_number(struct conversion *plan, struct pair pair)
 {
-    if (differ_only_in_order(pair.to, pair.from))
+    if (only_swaps(pair.to, pair.from))
         return add_step(plan, step_for(pair, pair.to->size > 1 ? step_swap : step_copy));
     const struct atom *atom = &pair.to->atom;
     REQUIRE((atom->low_pad != H5T_PAD_BACKGROUND || atom->offset == 0) &&
@@ -144,14 +146,19 @@ static status plan_compound(struct conversion *plan, struct pair pair)
 
 static status plan_enum(struct conversion *plan, struct pair pair)
 {
-    struct step step = step_for(pair, step_enum);
-    step.values = calloc(pair.from->members.count + 1, sizeof *step.values);
-    REQUIRE_MEMORY(step.values);
-    for (size_t i = 0; i < pair.from->members.count; i++) {
+    size_t count = pair.from->members.count;
+    struct enum_map *map = calloc(1, sizeof *map + count * sizeof *map->values);
+    REQUIRE_MEMORY(map);
+    map->low_byte_at = type_order(pair.from) == H5T_ORDER_LE ? 0 : pair.from->size - 1;
+    /* Backwards, so that the first of two members with one value wins. */
+    for (size_t i = count; i-- > 0;) {
         const struct member *from = pair.from->members.items[i];
         const struct member *to = type_member_named(pair.to, from->name);
-        step.values[from->index] = to ? to->value : NULL;
+        map->by_low_byte[from->value[map->low_byte_at]] = from;
+        map->values[i] = to ? to->value : NULL;
     }
+    struct step step = step_for(pair, step_enum);
+    step.names = map;
     return add_step(plan, step);
 }
 
@@ -181,8 +188,7 @@ static status plan_variable(struct conversion *plan, struct pair pair)
 {
     bool to_text = pair.to->class == H5T_STRING;
     bool from_text = pair.from->class == H5T_STRING;
-    if ((to_text && pair.to->base->size != 1) || (from_text && pair.from->base->size != 1) ||
-        (to_text && from_text && pair.to->atom.charset != pair.from->atom.charset))
+    if ((to_text && pair.to->base->size != 1) || (from_text && pair.from->base->size != 1))
         return no_conversion(pair);
     struct step step = step_for(pair, step_variable);
     if (!to_text || !from_text)

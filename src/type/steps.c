@@ -148,23 +148,41 @@ status step_string(const struct step *step, struct span span, struct run *run)
     return OK;
 }
 
-/* A value with no name in both types becomes all ones. */
-status step_enum(const struct step *step, struct span span, struct run *run)
+static inline bool same_value(const uint8_t *a, const uint8_t *b, size_t size)
 {
+    return size == sizeof(int) ? memcmp(a, b, sizeof(int)) == 0 : memcmp(a, b, size) == 0;
+}
+
+static inline __attribute__((always_inline)) status
+convert_enum(const struct step *step, struct span span, struct run *run, size_t to_size)
+{
+    const struct enum_map *map = step->names;
+    size_t from_size = step->from_size;
     for (size_t i = 0; i < span.count; i++) {
         struct span value = span_part(span, i, 1);
-        const struct member *member = type_member_valued(step->from, value.from);
-        const uint8_t *result = member ? step->values[member->index] : NULL;
+        const struct member *member = map->by_low_byte[value.from[map->low_byte_at]];
+        if (from_size > 1 && (!member || !same_value(member->value, value.from, from_size)))
+            member = type_member_valued(step->from, value.from);
+        const uint8_t *result = member ? map->values[member->index] : NULL;
         if (result) {
-            memcpy(value.to, result, step->to_size);
+            memcpy(value.to, result, to_size);
             continue;
         }
         bool handled;
         TRY(raise_exception(&handled, H5T_CONV_EXCEPT_RANGE_HI, value, run));
         if (!handled)
-            memset(value.to, 0xff, step->to_size);
+            memset(value.to, 0xff, to_size);
     }
     return OK;
+}
+
+/* A value with no name in both types becomes all ones. */
+status step_enum(const struct step *step, struct span span, struct run *run)
+{
+    if (step->to_size == sizeof(int))
+        return convert_enum(step, span, run, sizeof(int));
+    return step->to_size == 1 ? convert_enum(step, span, run, 1)
+                              : convert_enum(step, span, run, step->to_size);
 }
 
 status step_inner(const struct step *step, struct span span, struct run *run)

@@ -34,6 +34,13 @@ struct run {
     VECTOR(struct allocation) allocations; /* To undo after a failure. */
 };
 
+/* How the members of a source enumeration are found, and what they become. */
+struct enum_map {
+    size_t low_byte_at;
+    const struct member *by_low_byte[UINT8_MAX + 1]; /* A guess that is usually right. */
+    const uint8_t *values[]; /* By index; NULL if the destination lacks the name. */
+};
+
 struct step;
 typedef status step_function(const struct step *step, struct span span, struct run *run);
 typedef void number_loop(const struct span *span);
@@ -46,7 +53,7 @@ struct step {
     size_t repeat;                 /* How many packed values each element has. */
     number_loop *loop;             /* For numbers of C's formats, in either byte order. */
     struct conversion *inner;      /* Owned. For the elements of an array or a sequence. */
-    const uint8_t **values;        /* Owned. Each source member's value in the destination. */
+    struct enum_map *names;        /* Owned. For enumerations. */
 };
 
 struct conversion {
