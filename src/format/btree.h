@@ -4,8 +4,8 @@
 
 #include "storage/medium.h"
 
-/* Levels in a tree. Even with two children to a node, no file has room for more. */
-enum { BTREE_LEVELS_MAX = 64 };
+/* All that a version 1 node's level can count. Stock's trees come close when K is 1. */
+enum { BTREE_LEVELS_MAX = 256 };
 
 /* Sets *order negative, zero or positive as the caller's `key` sorts before, with or after the
  * stored key or record. It may read the file, but not trim the cache. */

@@ -78,7 +78,7 @@ static status read_node(struct node *out, const struct btree1 *tree, uint64_t ad
 
     REQUIRE(is_node && type == tree->type, E_CORRUPT,
             "B-tree node at address %" PRIu64 " has the wrong signature or type", address);
-    REQUIRE(level == ANY_LEVEL ? node.level < BTREE_LEVELS_MAX : node.level == level, E_CORRUPT,
+    REQUIRE(level == ANY_LEVEL || node.level == level, E_CORRUPT,
             "B-tree node at address %" PRIu64 " has the wrong level, %u", address, node.level);
     bool may_be_empty = address == tree->address && node.level == 0;
     REQUIRE(node.count <= tree->capacity && (node.count > 0 || may_be_empty), E_CORRUPT,

@@ -6,10 +6,11 @@
 #include "format/btree_plan.h"
 #include "format/checked_block.h"
 #include "format/checksum.h"
+#include "format/field.h"
 
 enum {
     NODE_PREFIX = 6,
-    NODE_OVERHEAD = NODE_PREFIX + 4,
+    NODE_OVERHEAD = NODE_PREFIX + CHECKSUM_BYTES,
     NODE_SIZE_MAX = 1 << 20,
     HEADER_FIXED_SIZE = 22,
 };
@@ -325,7 +326,7 @@ static status write_header(uint64_t *address, const struct btree2 *tree,
                            const struct btree_node *root, unsigned depth, struct buffer *image)
 {
     struct widths widths = tree->medium->widths;
-    REQUIRE(width_of(root->total) <= widths.length, E_LIMIT,
+    REQUIRE(field_holds(root->total, widths.length), E_LIMIT,
             "a file with %d-byte lengths cannot index %" PRIu64 " records", widths.length,
             root->total);
     begin_block(image, "BTHD", tree);

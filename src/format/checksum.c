@@ -1,6 +1,8 @@
 #include "format/checksum.h"
 
-enum { BLOCK = 12, CHECKSUM_SIZE = 4 };
+#include "format/field.h"
+
+enum { BLOCK = 12 };
 
 struct lanes {
     uint32_t a, b, c;
@@ -72,15 +74,15 @@ bool cursor_checksum(struct cursor *c)
 void buffer_put_checksum(struct buffer *b, size_t start)
 {
     if (!b->failed)
-        buffer_put_uint(b, checksum_of(b->data + start, b->size - start), CHECKSUM_SIZE);
+        buffer_put_uint(b, checksum_of(b->data + start, b->size - start), CHECKSUM_BYTES);
 }
 
 bool checksum_ends_block(struct bytes block, const void *unused)
 {
     (void)unused;
-    if (block.size < CHECKSUM_SIZE)
+    if (block.size < CHECKSUM_BYTES)
         return false;
     struct cursor c = cursor_over(block.data, block.size);
-    c.pos = block.size - CHECKSUM_SIZE;
+    c.pos = block.size - CHECKSUM_BYTES;
     return cursor_checksum(&c);
 }

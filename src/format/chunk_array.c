@@ -5,12 +5,13 @@
 #include "base/checked.h"
 #include "format/checked_block.h"
 #include "format/checksum.h"
+#include "format/field.h"
 
-enum { BLOCK_PREFIX = 6, CHECKSUM_SIZE = 4 };
+enum { BLOCK_PREFIX = 6 };
 
 uint64_t array_block_size(const struct chunk_array *array, uint64_t contents_size)
 {
-    return contents_size + BLOCK_PREFIX + array->medium->widths.offset + CHECKSUM_SIZE;
+    return contents_size + BLOCK_PREFIX + array->medium->widths.offset + CHECKSUM_BYTES;
 }
 
 status array_block_read(const uint8_t **contents, const struct chunk_array *array, uint64_t address,
@@ -36,7 +37,7 @@ uint64_t array_page_count(const struct chunk_array *array, uint64_t element_coun
 uint64_t array_elements_size(const struct chunk_array *array, uint64_t element_count)
 {
     return element_count * array->element_size +
-           array_page_count(array, element_count) * CHECKSUM_SIZE;
+           array_page_count(array, element_count) * CHECKSUM_BYTES;
 }
 
 status array_page_read(struct array_run *run, const struct chunk_array *array, uint64_t number,
@@ -51,7 +52,7 @@ status array_page_read(struct array_run *run, const struct chunk_array *array, u
     if (!(bitmap[bit / 8] & (0x80 >> bit % 8)))
         return OK;
     return medium_read_verified(&run->elements, array->medium,
-                                address + skipped * array->element_size + page * CHECKSUM_SIZE,
-                                run->count * array->element_size + CHECKSUM_SIZE,
+                                address + skipped * array->element_size + page * CHECKSUM_BYTES,
+                                run->count * array->element_size + CHECKSUM_BYTES,
                                 "chunk array page", checksum_ends_block, NULL);
 }

@@ -8,8 +8,9 @@
 #include "format/btree1.h"
 #include "format/btree2.h"
 #include "format/checked_block.h"
+#include "format/field.h"
 
-enum { OLD_SIZE_WIDTH = 4, MASK_SIZE = 4 };
+enum { OLD_SIZE_WIDTH = 4 };
 
 struct tree {
     const struct chunk_index *index;
@@ -40,9 +41,9 @@ static struct btree2 empty_tree(const struct chunk_index *index)
     struct widths widths = index->medium->widths;
     size_t record_size = widths.offset + coords_size(index);
     if (index->filtered && layout->version >= 5)
-        record_size += (size_t)widths.length + MASK_SIZE;
+        record_size += (size_t)widths.length + CHUNK_MASK_BYTES;
     else if (index->filtered)
-        record_size += min_u64(width_of(layout_chunk_bytes(layout)) + 1, 8) + MASK_SIZE;
+        record_size += min_u64(width_of(layout_chunk_bytes(layout)) + 1, 8) + CHUNK_MASK_BYTES;
     struct btree2_shape shape = {new_type(index), (uint16_t)record_size, layout->node_size,
                                  layout->split_percent, layout->merge_percent};
     return btree2_new(index->medium, shape);
@@ -216,7 +217,7 @@ static status put_record(struct buffer *out, const struct tree *tree, struct chu
     size_t size_width = tree->records.size_width;
     uint64_t key[MAX_RANK];
     REQUIRE(make_key(key, index, coords), E_RANGE, "a chunk lies beyond any possible extent");
-    REQUIRE(place.address == ADDR_UNDEF || size_width == 0 || width_of(place.size) <= size_width,
+    REQUIRE(place.address == ADDR_UNDEF || size_width == 0 || field_holds(place.size, size_width),
             E_LIMIT,
             "the filters made %" PRIu64 " bytes of a chunk, more than its index can record",
             place.size);
@@ -224,7 +225,7 @@ static status put_record(struct buffer *out, const struct tree *tree, struct chu
         buffer_put_uint(out, place.address, address_width);
     if (size_width > 0) {
         buffer_put_uint(out, place.size, size_width);
-        buffer_put_uint(out, place.mask, MASK_SIZE);
+        buffer_put_uint(out, place.mask, CHUNK_MASK_BYTES);
     }
     buffer_put(out, key, coords_size(index));
     if (is_old(index)) {

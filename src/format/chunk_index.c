@@ -6,7 +6,9 @@
 #include "format/btree2.h"
 #include "format/chunk_kinds.h"
 
-enum { CHUNK_NODE_SIZE = 2048 };
+/* Nodes grow with the rank, to hold 20 records or more: stock corrupts a tree whose nodes hold
+ * fewer than about 8 when it removes chunks. */
+enum { CHUNK_NODE_SIZE = 2048, DIMENSIONS_PER_NODE_SIZE = 8 };
 
 void chunk_list_free(struct chunk_list *list)
 {
@@ -28,7 +30,8 @@ static void use_btree2(struct layout *layout)
 {
     layout->index = H5D_CHUNK_IDX_BT2;
     layout->address = ADDR_UNDEF;
-    layout->node_size = CHUNK_NODE_SIZE;
+    layout->node_size =
+        CHUNK_NODE_SIZE * (uint32_t)divide_up(layout->rank, DIMENSIONS_PER_NODE_SIZE);
     layout->split_percent = BTREE2_SPLIT_PERCENT;
     layout->merge_percent = BTREE2_MERGE_PERCENT;
 }

@@ -2,11 +2,9 @@
 
 #include <inttypes.h>
 
-enum { MASK_SIZE = 4 };
-
 status chunk_size_width(size_t *out, const struct chunk_index *index, size_t place_size)
 {
-    size_t fixed = index->medium->widths.offset + (index->filtered ? (size_t)MASK_SIZE : 0);
+    size_t fixed = index->medium->widths.offset + (index->filtered ? (size_t)CHUNK_MASK_BYTES : 0);
     *out = place_size - fixed;
     REQUIRE(index->filtered ? *out >= 1 && *out <= sizeof(uint64_t) : *out == 0, E_CORRUPT,
             "chunk index at address %" PRIu64 " has entries of the wrong size",

@@ -4,6 +4,8 @@
 
 #include "format/chunk_index.h"
 
+enum { CHUNK_MASK_BYTES = 4 };
+
 #define CHUNK_ABSENT ((struct chunk_place){.address = ADDR_UNDEF})
 
 /* Either version of B-tree. */

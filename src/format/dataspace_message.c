@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "format/checked_block.h"
+#include "format/field.h"
 
 enum { HAS_MAXIMUM = 1, VERSION_1_RESERVED = 4 };
 
@@ -42,7 +42,7 @@ status dataspace_encode(struct buffer *out, const struct extent *extent, struct 
 {
     for (unsigned d = 0; d < extent->rank; d++) {
         uint64_t largest = extent->max_dims[d] == UNLIMITED ? extent->dims[d] : extent->max_dims[d];
-        REQUIRE(width_of(largest + 1) <= widths.length, E_LIMIT,
+        REQUIRE(field_holds(largest + 1, widths.length), E_LIMIT,
                 "a file with %d-byte lengths cannot hold a dimension of %" PRIu64, widths.length,
                 largest);
     }

@@ -4,14 +4,13 @@
 #include <inttypes.h>
 
 #include "base/checked.h"
-#include "format/checked_block.h"
+#include "format/field.h"
 
 enum { ALIGNMENT = 8, LENGTH_START = 8, OBJECT_PREFIX = 16, FREE_SPACE = 0 };
 
 static uint64_t prefix_length(const uint8_t *prefix, struct widths widths)
 {
-    struct cursor c = cursor_over(prefix + LENGTH_START, widths.length);
-    return cursor_uint(&c, widths.length);
+    return field_get(prefix + LENGTH_START, widths.length);
 }
 
 status collection_size(uint64_t *out, struct bytes prefix, struct widths widths)
@@ -47,11 +46,11 @@ status collection_decode(collection_objects *out, struct bytes collection, struc
     struct cursor c = cursor_over(collection.data, size);
     cursor_take(&c, COLLECTION_PREFIX);
     while (cursor_left(&c) >= OBJECT_PREFIX) {
-        struct cursor prefix = cursor_over(cursor_take(&c, OBJECT_PREFIX), OBJECT_PREFIX);
-        uint16_t index = cursor_u16(&prefix);
+        const uint8_t *prefix = cursor_take(&c, OBJECT_PREFIX);
+        uint16_t index = (uint16_t)field_get(prefix, sizeof index);
         if (index == FREE_SPACE)
             break;
-        struct bytes value = {.size = prefix_length(prefix.base, widths)};
+        struct bytes value = {.size = prefix_length(prefix, widths)};
         value.data = cursor_take(&c, value.size);
         REQUIRE(value.data, E_CORRUPT, "global heap object %d passes the end of its collection",
                 index);
@@ -90,7 +89,7 @@ static status end_with_free_space(struct collection_builder *builder)
 
 status collection_begin(struct collection_builder *builder, uint64_t size, struct widths widths)
 {
-    REQUIRE(width_of(size) <= widths.length, E_LIMIT,
+    REQUIRE(field_holds(size, widths.length), E_LIMIT,
             "a file with %d-byte lengths cannot hold a global heap collection of %" PRIu64 " bytes",
             widths.length, size);
     TRY(buffer_reset(&builder->image, 0));

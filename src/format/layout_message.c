@@ -5,6 +5,7 @@
 
 #include "base/checked.h"
 #include "format/checked_block.h"
+#include "format/field.h"
 
 enum {
     NEWEST_VERSION = 5,
@@ -146,7 +147,7 @@ status layout_decode(struct layout *out, struct bytes body, struct widths widths
 
 static status put_length(struct buffer *out, uint64_t size, struct widths widths)
 {
-    REQUIRE(width_of(size) <= widths.length, E_LIMIT,
+    REQUIRE(field_holds(size, widths.length), E_LIMIT,
             "a file with %d-byte lengths cannot hold a block of %" PRIu64 " bytes", widths.length,
             size);
     buffer_put_uint(out, size, widths.length);
