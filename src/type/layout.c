@@ -115,7 +115,7 @@ status type_pack(struct type **out, struct type *type)
         return OK;
     }
     AUTO_TYPE struct type *packed = NULL;
-    if (type->base) {
+    if (type->class != H5T_COMPOUND) {
         TRY(type_pack(&packed, type->base));
         return type_rebase(out, type, packed);
     }

@@ -96,13 +96,18 @@ enum format { EACH_INTEGER_SOURCE(AS_FORMAT) EACH_FLOAT_SOURCE(AS_FORMAT) FORMAT
     static const uint64_t most_##name = most;
 EACH_INTEGER_DESTINATION(AS_LIMITS, )
 
-#define INTEGER_TO_INTEGER(to, To, least, most, from, From)                             \
-    static inline To from##_as_##to(From x)                                             \
-    {                                                                                   \
-        const From low = (From)(least_##to > least_##from ? least_##to : least_##from); \
-        const From high = (From)min_u64(most_##to, most_##from);                        \
-        return (To)(x < low ? low : x > high ? high : x);                               \
-    }                                                                                   \
+static inline int64_t greater(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+#define INTEGER_TO_INTEGER(to, To, least, most, from, From)       \
+    static inline To from##_as_##to(From x)                       \
+    {                                                             \
+        const From low = (From)greater(least_##to, least_##from); \
+        const From high = (From)min_u64(most_##to, most_##from);  \
+        return (To)(x < low ? low : x > high ? high : x);         \
+    }                                                             \
     DEFINE_LOOP(from##_to_##to, To, From, from##_as_##to)
 
 #define INTEGER_TO_FLOAT(to, To, least, most, from, From) \
@@ -114,7 +119,7 @@ EACH_INTEGER_DESTINATION(AS_LIMITS, )
     {                                                                                  \
         const From low = (From)(least);                                                \
         const From high = (From)(most);                                                \
-        From inside = (x > low) & (x < high) ? x : 0;                                  \
+        From inside = ((x > low) & (x < high)) ? x : 0;                                \
         return x >= high ? (most) : x <= low ? (least) : (To)inside;                   \
     }                                                                                  \
     static inline To from##_as_##to(From x)                                            \
