@@ -37,6 +37,11 @@ struct btree1 btree1_of_chunks(struct medium *medium, uint64_t address, unsigned
                            .element_size = element_size};
 }
 
+size_t btree1_record_size(const struct btree1 *tree)
+{
+    return tree->key_size + tree->medium->widths.offset;
+}
+
 static uint64_t address_at(const struct btree1 *tree, const uint8_t *field)
 {
     struct cursor c = cursor_over(field, tree->medium->widths.offset);

@@ -25,10 +25,7 @@ struct btree1 btree1_of_group(struct medium *medium, uint64_t address);
 struct btree1 btree1_of_chunks(struct medium *medium, uint64_t address, unsigned rank,
                                uint64_t element_size);
 
-static inline size_t btree1_record_size(const struct btree1 *tree)
-{
-    return tree->key_size + tree->medium->widths.offset;
-}
+size_t btree1_record_size(const struct btree1 *tree);
 
 /* The symbol table node or chunk that a record points to. */
 uint64_t btree1_child(const struct btree1 *tree, const uint8_t *record);

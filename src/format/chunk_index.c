@@ -168,13 +168,8 @@ static status rebuild(const struct chunk_index *index, const struct chunk_list *
     CLEANUP(chunk_list_free) struct chunk_list chunks = {0};
     TRY(merge(&chunks, index, changes));
     TRY(release_structure(index));
-    struct layout layout = *index->layout;
-    use_btree2(&layout);
-    struct chunk_index tree = {
-        .medium = index->medium, .layout = &layout, .filtered = index->filtered};
-    TRY(chunk_btree_update(&tree, &chunks));
-    *index->layout = layout;
-    return OK;
+    use_btree2(index->layout);
+    return chunk_btree_update(index, &chunks);
 }
 
 static status check_changes(const struct chunk_index *index, const struct chunk_list *changes)
@@ -205,8 +200,8 @@ static bool uncovers_spare_room(const struct chunk_index *index, const struct ex
     return false;
 }
 
-status chunk_index_update(const struct chunk_index *index, const struct extent *extent,
-                          const struct chunk_list *changes)
+static status update(const struct chunk_index *index, const struct extent *extent,
+                     const struct chunk_list *changes)
 {
     TRY(check_changes(index, changes));
     if (is_btree(index))
@@ -216,6 +211,19 @@ status chunk_index_update(const struct chunk_index *index, const struct extent *
     if (changes->places.count == 0 && !uncovers_spare_room(index, extent))
         return OK;
     return rebuild(index, changes);
+}
+
+status chunk_index_update(const struct chunk_index *index, const struct extent *extent,
+                          const struct chunk_list *changes)
+{
+    struct layout layout = *index->layout;
+    size_t released = index->medium->released.count;
+    status result = update(index, extent, changes);
+    if (result != OK) {
+        *index->layout = layout;
+        index->medium->released.count = released;
+    }
+    return result;
 }
 
 status chunk_index_destroy(const struct chunk_index *index)

@@ -76,7 +76,8 @@ MUST_CHECK status chunk_index_list(struct chunk_list *out, const struct chunk_in
  * The cost follows their number. Releases each chunk that is removed or that moves, and updates
  * the layout, which the caller then writes. `extent` is the one being committed. An index that
  * cannot be changed by copying a path is first rebuilt as one that can. Call it whenever the
- * extent changes, even with no changes to chunks. */
+ * extent changes, even with no changes to chunks. A failure releases nothing and leaves the layout.
+ */
 MUST_CHECK status chunk_index_update(const struct chunk_index *index, const struct extent *extent,
                                      const struct chunk_list *changes);
 

@@ -37,7 +37,7 @@ struct medium model_medium(struct widths widths, unsigned chunk_node_k)
 
 uint64_t model_random(struct chunk_model *model, uint64_t bound)
 {
-    return hash_u64(++model->random) % bound;
+    return hash_u64(++model->random) % max_u64(bound, 1);
 }
 
 struct chunk_index model_index(struct chunk_model *model)

@@ -278,12 +278,29 @@ static void growth_does_not_uncover_the_spare_room_of_an_implicit_index(void **s
     model_end(&file.model);
 }
 
+static void a_failed_rebuild_releases_nothing(void **state)
+{
+    (void)state;
+    struct file file;
+    begin_with_stock_index(&file, (struct setup){.filtered = true, .dims = {3, 4}, {3, 4}},
+                           H5D_CHUNK_IDX_FARRAY);
+    struct chunk_index index = model_index(&file.model);
+    CLEANUP(chunk_list_free) struct chunk_list changes = {0};
+    assert_done(chunk_list_add(&changes, (struct chunk_place){.size = MIB}, (uint64_t[]){1, 1}, 2));
+    assert_int_equal(chunk_index_update(&index, &file.model.extent, &changes), E_LIMIT);
+    model_commit(&file.model.medium);
+    model_check(&file.model);
+    assert_stock_reads(&file, "stock.h5");
+    model_end(&file.model);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stock_reads_random_histories),
         cmocka_unit_test(stock_indexes_are_read_and_changed),
         cmocka_unit_test(growth_does_not_uncover_the_spare_room_of_an_implicit_index),
+        cmocka_unit_test(a_failed_rebuild_releases_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
