@@ -50,7 +50,8 @@ H5S_sel_type space_selection_kind(const struct space *space);
 MUST_CHECK status space_check_within(const struct space *space, const struct extent *extent);
 
 /* Whether the selection is one solid box walked in row-major order; if so, gives the box, moved by
- * the offset. A scalar is a box of rank zero; an empty selection is no box. */
+ * the offset. A scalar is a box of rank zero; an empty selection is no box, nor is a list of
+ * several points. */
 bool space_as_box(uint64_t start[], uint64_t count[], const struct space *space);
 
 /* `count` blocks of `length` elements, `step` apart. Offsets are row-major element numbers. */

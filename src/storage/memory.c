@@ -113,7 +113,7 @@ static status detach(struct memory_file *file, status so_far)
     struct failure first = {OK};
     error_keep(&first, so_far);
     error_keep(&first, storage_close(TAKE(file->backing)));
-    return first.code == OK ? OK : error_restore(&first);
+    return error_restore(&first);
 }
 
 static status memory_close(struct storage *storage)

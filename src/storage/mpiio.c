@@ -7,6 +7,7 @@
 #include "base/checked.h"
 #include "base/memory.h"
 #include "team/mpi_setup.h"
+#include "team/team.h"
 
 /* MPI counts in an int. */
 #define CALL_BYTES_MAX GIB
@@ -148,16 +149,6 @@ static const struct backend mpiio_backend = {
     .close = mpiio_close,
 };
 
-/* Fails on every rank if `mine` is a failure on any. */
-static status agree(MPI_Comm comm, status mine, const char *path)
-{
-    int failed = mine != OK;
-    TRY_MPI(MPI_Allreduce, MPI_IN_PLACE, &failed, 1, MPI_INT, MPI_MAX, comm);
-    TRY(mine);
-    REQUIRE(!failed, E_NO_FILE, "another rank was unable to open file '%s'", path);
-    return OK;
-}
-
 static status open_handle(MPI_File *out, MPI_Comm comm, const char *path, enum storage_mode mode,
                           MPI_Info info)
 {
@@ -178,18 +169,16 @@ status storage_open_mpiio(struct storage **out, const char *path, enum storage_m
                           struct team *team, const char *hints)
 {
     AUTO_FREE struct mpi_file *file = storage_new(sizeof *file, &mpiio_backend, path, mode);
-    MPI_Comm comm = team_comm(team);
     MPI_Info info = MPI_INFO_NULL;
     MPI_File handle = MPI_FILE_NULL;
     struct failure first = {OK};
     status ready = file ? team_hints_restore(&info, hints) : FAIL(E_MEMORY, "out of memory");
-    bool opens = error_keep(&first, agree(comm, ready, path));
+    bool opens = error_keep(&first, team_agree(team, ready));
     if (opens)
-        error_keep(&first, open_handle(&handle, comm, path, mode, info));
+        error_keep(&first, open_handle(&handle, team_comm(team), path, mode, info));
     if (info != MPI_INFO_NULL)
         error_keep(&first, mpi_check(MPI_Info_free(&info), "MPI_Info_free"));
-    status result = first.code == OK ? OK : error_restore(&first);
-    TRY(opens ? agree(comm, result, path) : result);
+    TRY(opens ? team_agree(team, error_restore(&first)) : error_restore(&first));
     REQUIRE_MEMORY(file);
     file->handle = handle;
     *out = &TAKE(file)->storage;
