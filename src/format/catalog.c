@@ -1,5 +1,6 @@
 #include "format/catalog.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 #include "format/field.h"
@@ -11,6 +12,7 @@ static const struct dense_addresses no_dense_storage = {ADDR_UNDEF, ADDR_UNDEF, 
 status catalog_info_read(struct catalog_info *out, const struct message_family *family,
                          const struct header *header, struct widths widths)
 {
+    assert(widths.offset > 0);
     *out = (struct catalog_info){.dense = no_dense_storage};
     const struct message *message = header_find(header, family->info_type);
     if (!message)

@@ -15,7 +15,7 @@ enum { SHRINK_PERCENT = 80, EXPAND_PERCENT = 120 };
 
 struct manager {
     uint64_t address;
-    uint64_t section_count, largest_allowed;
+    uint64_t total_size, section_count, largest_allowed;
     unsigned offset_bits;
     uint64_t list, list_size, list_allocated;
 };
@@ -34,7 +34,9 @@ static status read_manager(struct manager *out, const struct fractal_heap *heap)
     struct cursor c;
     TRY(checked_block_read(&c, heap->medium, out->address, header_size(widths), "FSHD",
                            "free-space manager"));
-    cursor_take(&c, 1 + 2 * (size_t)widths.length);
+    cursor_take(&c, 1);
+    out->total_size = cursor_uint(&c, widths.length);
+    cursor_take(&c, widths.length);
     out->section_count = cursor_uint(&c, widths.length);
     cursor_take(&c, widths.length + 6U);
     out->offset_bits = cursor_u16(&c);
@@ -49,14 +51,14 @@ static status read_manager(struct manager *out, const struct fractal_heap *heap)
 
 status heap_space_largest(struct stretch *out, const struct fractal_heap *heap)
 {
-    const char *what = "free-space section list";
     *out = (struct stretch){0};
     struct manager manager;
     TRY(read_manager(&manager, heap));
     if (manager.list == ADDR_UNDEF || manager.section_count == 0)
         return OK;
     struct cursor c;
-    TRY(checked_block_read(&c, heap->medium, manager.list, manager.list_size, "FSSE", what));
+    TRY(checked_block_read(&c, heap->medium, manager.list, manager.list_size, "FSSE",
+                           "free-space section list"));
     bool is_sound = cursor_addr(&c, heap->medium->widths.offset) == manager.address;
     size_t offset_width = heap_offset_width(heap);
     /* Sections come in sets of one size. */
@@ -72,9 +74,12 @@ status heap_space_largest(struct stretch *out, const struct fractal_heap *heap)
             *out = (struct stretch){offset, size};
         if (type == SECTION_FIRST_ROW || type == SECTION_INDIRECT)
             cursor_take(&c, offset_width + 6);
-        is_sound = cursor_left(&c) >= CHECKSUM_BYTES && left_in_set > 0 && type < SECTION_TYPES;
+        is_sound = cursor_left(&c) >= CHECKSUM_BYTES && left_in_set > 0 && type < SECTION_TYPES &&
+                   size <= min_u64(manager.total_size, manager.largest_allowed);
     }
-    REQUIRE(is_sound, E_CORRUPT, "%s at address %" PRIu64 " is damaged", what, manager.list);
+    /* The first libraries to write these lists gave sizes fewer bytes. Such a list is not used. */
+    if (!is_sound)
+        *out = (struct stretch){0};
     return OK;
 }
 
