@@ -33,14 +33,13 @@ static hid_t register_new(const struct extent *extent)
     return space_create(&space, extent) == OK ? space_register(space) : H5I_INVALID_HID;
 }
 
+/* Leaves the dimensions beyond the rank unset. */
 static status extent_of_arrays(struct extent *out, int rank, const hsize_t dims[],
                                const hsize_t max_dims[])
 {
-    static const struct extent scalar = {.kind = H5S_SCALAR};
     REQUIRE(rank >= 0 && rank <= MAX_RANK, E_ARGUMENT, "the rank is %d, but must be from 0 to %d",
             rank, MAX_RANK);
     REQUIRE(dims || rank == 0, E_ARGUMENT, "dims is NULL");
-    *out = scalar;
     out->kind = rank > 0 ? H5S_SIMPLE : H5S_SCALAR;
     out->rank = (unsigned)rank;
     for (int d = 0; d < rank; d++) {

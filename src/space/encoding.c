@@ -172,7 +172,7 @@ static status take_regular(struct space *space, struct cursor *c, size_t width)
 static status take_list_item(struct space *space, struct cursor *c, struct scheme scheme)
 {
     unsigned rank = space->extent.rank;
-    uint64_t fields[2 * MAX_RANK];
+    uint64_t fields[2 * MAX_RANK] = {0};
     for (unsigned i = 0; i < (scheme.is_points ? rank : 2 * rank); i++)
         fields[i] = cursor_uint(c, scheme.width);
     TRY(check_complete(c));

@@ -62,11 +62,12 @@ static uint64_t leading_box(struct slab box[], const struct extent *extent, uint
     bool is_whole = true;
     for (unsigned d = extent->rank; d-- > 0;) {
         uint64_t start = offset % extent->dims[d];
-        uint64_t block = is_whole ? min_u64(extent->dims[d] - start, limit / size) : 1;
+        uint64_t block = is_whole ? min_u64(extent->dims[d] - start, limit) : 1;
         box[d] = (struct slab){start, 1, 1, block};
         is_whole &= block == extent->dims[d];
         size *= block;
         offset /= extent->dims[d];
+        limit /= extent->dims[d];
     }
     return size;
 }

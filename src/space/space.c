@@ -20,6 +20,18 @@ static status make_room_for_rank(struct space *space, unsigned rank)
     return OK;
 }
 
+/* Reads no dimension beyond the rank, and leaves zeros there. */
+static void copy_extent(struct extent *to, const struct extent *from)
+{
+    if (to == from)
+        return;
+    *to = (struct extent){.kind = from->kind, .rank = from->rank};
+    for (unsigned d = 0; d < from->rank; d++) {
+        to->dims[d] = from->dims[d];
+        to->max_dims[d] = from->max_dims[d];
+    }
+}
+
 status space_create(struct space **out, const struct extent *extent)
 {
     TRY(extent_check(extent));
@@ -32,7 +44,7 @@ status space_create(struct space **out, const struct extent *extent)
     USE_DIMENSIONS(space, &space->narrow);
     memset(space->narrow.offset, 0, sizeof space->narrow.offset);
     TRY(make_room_for_rank(space, extent->rank));
-    space->extent = *extent;
+    copy_extent(&space->extent, extent);
     space_select_all(space);
     *out = TAKE(space);
     return OK;
@@ -66,7 +78,7 @@ status space_set_extent(struct space *space, const struct extent *extent)
     TRY(extent_check(extent));
     bool changes_rank = extent->rank != space->extent.rank;
     TRY(make_room_for_rank(space, extent->rank));
-    space->extent = *extent;
+    copy_extent(&space->extent, extent);
     if (changes_rank)
         space_set_offset(space, NULL);
     if (space->form == FORM_ALL || (changes_rank && space->form != FORM_NONE))

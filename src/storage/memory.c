@@ -33,10 +33,12 @@ static status note_change(struct memory_file *file, struct stretch change)
 {
     if (!file->backing)
         return OK;
-    struct stretch *last = file->changes.count ? &file->changes.items[file->changes.count - 1] : 0;
-    if (last && last->address <= change.address && change.address <= last->address + last->size) {
-        last->size = max_u64(last->size, change.address + change.size - last->address);
-        return OK;
+    if (file->changes.count > 0) {
+        struct stretch *last = &file->changes.items[file->changes.count - 1];
+        if (last->address <= change.address && change.address <= last->address + last->size) {
+            last->size = max_u64(last->size, change.address + change.size - last->address);
+            return OK;
+        }
     }
     if (file->changes.count >= CHANGES_MAX)
         TRY(memory_publish(&file->storage));

@@ -46,7 +46,7 @@ static void coordinates_of(uint64_t point[], const struct extent *extent, uint64
 
 static bool slabs_have(const struct slab slabs[], const struct extent *extent, uint64_t element)
 {
-    uint64_t point[MAX_RANK];
+    uint64_t point[MAX_RANK] = {0};
     coordinates_of(point, extent, element);
     for (unsigned d = 0; d < extent->rank; d++) {
         uint64_t place = point[d] - slabs[d].start;
@@ -57,8 +57,10 @@ static bool slabs_have(const struct slab slabs[], const struct extent *extent, u
     return true;
 }
 
-static void draw_slabs(struct slab slabs[], const struct extent *extent, bool as_box)
+static void draw_slabs(struct slab slabs[MAX_RANK], const struct extent *extent, bool as_box)
 {
+    for (unsigned d = extent->rank; d < MAX_RANK; d++)
+        slabs[d] = (struct slab){0, 1, 1, 1};
     for (unsigned d = 0; d < extent->rank; d++) {
         uint64_t start = draw(2) ? 0 : draw(extent->dims[d]);
         uint64_t room = extent->dims[d] - start;
