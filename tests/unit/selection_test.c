@@ -49,18 +49,17 @@ static bool slabs_have(const struct slab slabs[], const struct extent *extent, u
     uint64_t point[MAX_RANK] = {0};
     coordinates_of(point, extent, element);
     for (unsigned d = 0; d < extent->rank; d++) {
-        uint64_t place = point[d] - slabs[d].start;
-        if (point[d] < slabs[d].start || place / slabs[d].stride >= slabs[d].count ||
-            place % slabs[d].stride >= slabs[d].block)
+        bool found = false;
+        for (uint64_t i = 0; i < slabs[d].count; i++)
+            found |= point[d] - (slabs[d].start + i * slabs[d].stride) < slabs[d].block;
+        if (!found)
             return false;
     }
     return true;
 }
 
-static void draw_slabs(struct slab slabs[MAX_RANK], const struct extent *extent, bool as_box)
+static void draw_slabs(struct slab slabs[], const struct extent *extent, bool as_box)
 {
-    for (unsigned d = extent->rank; d < MAX_RANK; d++)
-        slabs[d] = (struct slab){0, 1, 1, 1};
     for (unsigned d = 0; d < extent->rank; d++) {
         uint64_t start = draw(2) ? 0 : draw(extent->dims[d]);
         uint64_t room = extent->dims[d] - start;
@@ -75,7 +74,7 @@ static void select_hyperslabs(struct space *space, struct model *model)
 {
     H5S_seloper_t op = draw(4) ? H5S_SELECT_SET : H5S_SELECT_XOR;
     for (uint64_t left = 1 + draw(7); left > 0; left--) {
-        struct slab slabs[MAX_RANK];
+        struct slab slabs[MAX_RANK] = {0};
         draw_slabs(slabs, &model->extent, false);
         assert_ok(space_select_hyperslab(space, op, slabs));
         for (uint64_t i = 0; i < model->total; i++) {
@@ -188,7 +187,7 @@ static void assert_bounds(const struct space *space, const struct model *model)
 
 static void assert_touches(const struct space *space, const struct model *model)
 {
-    struct slab box[MAX_RANK];
+    struct slab box[MAX_RANK] = {0};
     uint64_t first[MAX_RANK], last[MAX_RANK];
     draw_slabs(box, &model->extent, true);
     for (unsigned d = 0; d < model->extent.rank; d++) {
