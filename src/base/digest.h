@@ -18,3 +18,9 @@ static inline bool digest_equal(struct digest a, struct digest b)
 {
     return a.low == b.low && a.high == b.high;
 }
+
+/* For table_find, in a table whose items start with a digest. */
+static inline bool digest_matches(const void *item, const void *digest)
+{
+    return digest_equal(*(const struct digest *)item, *(const struct digest *)digest);
+}

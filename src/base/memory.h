@@ -47,7 +47,7 @@ MUST_CHECK status vector_grow(void *items, size_t *capacity, size_t wanted, size
 
 /* Points `item` at each element in turn. The vector must not grow meanwhile. */
 #define VECTOR_EACH(item, v) \
-    for (__typeof__((v)->items) item = (v)->items; item && item < (v)->items + (v)->count; item++)
+    for (__typeof__(&*(v)->items) item = (v)->items; item && item < (v)->items + (v)->count; item++)
 
 #define VECTOR_SORT(v, compare)                                                               \
     ((v)->count > 1 ? qsort((v)->items, (v)->count, sizeof(__typeof__(*(v)->items)), compare) \

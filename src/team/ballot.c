@@ -1,5 +1,7 @@
 #include "team/ballot.h"
 
+#include <stdio.h>
+
 enum { RANGES_PRINTED_MAX = 8 };
 
 bool ranks_contain(const rank_set *set, const rank_set *subset)
@@ -14,17 +16,21 @@ bool ranks_contain(const rank_set *set, const rank_set *subset)
     return true;
 }
 
-void ranks_print(struct buffer *text, const rank_set *set)
+struct ranks_text ranks_text(const rank_set *set)
 {
+    CLEANUP(buffer_free) struct buffer text = {0};
     bool several = set->count != 1 || set->items[0].first != set->items[0].last;
-    buffer_print(text, several ? "ranks" : "rank");
+    buffer_print(&text, several ? "ranks" : "rank");
     for (size_t i = 0; i < set->count && i < RANGES_PRINTED_MAX; i++) {
-        buffer_print(text, "%s %u", i > 0 ? "," : "", set->items[i].first);
+        buffer_print(&text, "%s %u", i > 0 ? "," : "", set->items[i].first);
         if (set->items[i].last != set->items[i].first)
-            buffer_print(text, "-%u", set->items[i].last);
+            buffer_print(&text, "-%u", set->items[i].last);
     }
     if (set->count > RANGES_PRINTED_MAX)
-        buffer_print(text, " and more");
+        buffer_print(&text, " and more");
+    struct ranks_text out;
+    (void)snprintf(out.text, sizeof out.text, "%s", text.failed ? "ranks" : buffer_text(&text));
+    return out;
 }
 
 /* Ranges arrive in ascending order. */
@@ -32,7 +38,22 @@ static status ranks_append(rank_set *set, struct rank_range range)
 {
     if (set->count == 0 || set->items[set->count - 1].last + 1 < range.first)
         return VECTOR_PUSH(set, range);
-    set->items[set->count - 1].last = range.last;
+    if (set->items[set->count - 1].last < range.last)
+        set->items[set->count - 1].last = range.last;
+    return OK;
+}
+
+status ranks_add(rank_set *set, const rank_set *more)
+{
+    AUTO_FREE rank_set joined = {0};
+    for (size_t a = 0, b = 0; a < set->count || b < more->count;) {
+        bool from_set =
+            b == more->count || (a < set->count && set->items[a].first < more->items[b].first);
+        TRY(ranks_append(&joined, from_set ? set->items[a++] : more->items[b++]));
+    }
+    free(set->items);
+    *set = joined;
+    joined.items = NULL;
     return OK;
 }
 

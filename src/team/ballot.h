@@ -13,9 +13,14 @@ struct rank_range {
 typedef VECTOR(struct rank_range) rank_set;
 
 bool ranks_contain(const rank_set *set, const rank_set *subset);
+MUST_CHECK status ranks_add(rank_set *set, const rank_set *more);
+
+struct ranks_text {
+    char text[200];
+};
 
 /* As "rank 2" or "ranks 0-1, 5". */
-void ranks_print(struct buffer *text, const rank_set *set);
+struct ranks_text ranks_text(const rank_set *set);
 
 struct vote {
     struct bytes body; /* What makes two votes the same. */

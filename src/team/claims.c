@@ -163,13 +163,14 @@ status claims_lock(struct claims *claims, const struct claim_key *key, enum clai
     return OK;
 }
 
-status claims_unlock(struct claims *claims, const struct claim_key *key, enum claim_mode mode)
+status claims_unlock(struct claims *claims, const struct claim_key *key, enum claim_mode mode,
+                     status result)
 {
     if (uses_board(claims, mode))
-        return board_unlock(claims->team, claim_key_hash(key));
-    if (mode == ALONE && claims->team->size > 1)
+        TRY(board_unlock(claims->team, claim_key_hash(key)));
+    else if (mode == ALONE && claims->team->size > 1)
         spin_unlock(&claims->root->locks[claim_key_hash(key) % LOCKS]);
-    return OK;
+    return result;
 }
 
 uint64_t claims_end(const struct claims *claims)
@@ -340,11 +341,11 @@ void claim_list_free(struct claim_list *list)
     VECTOR_FREE(&list->coords);
 }
 
-status claims_list(struct claim_list *out, struct claims *claims, struct digest store, bool take)
+status claims_list(struct claim_list *out, struct claims *claims, struct digest store)
 {
     TRY(arena_lock(&claims->arena));
     return unlocking(claims,
-                     ledger_list(out, &claims->root->interval.ledger, &claims->arena, store, take));
+                     ledger_list(out, &claims->root->interval.ledger, &claims->arena, store));
 }
 
 status claims_stores(store_list *out, struct claims *claims)

@@ -26,6 +26,7 @@ struct claim {
     uint32_t mask;
     uint32_t version;         /* Zero if there is no claim; claims_put raises it. */
     uint64_t stage;           /* A newer version, unfiltered, in shared memory; or zero. */
+    uint32_t stager; /* The rank that made the stage, and must store it by the next commit. */
     uint64_t staged_elements; /* How many have been written to the stage, repeats included. */
 };
 
@@ -49,8 +50,10 @@ MUST_CHECK status claims_put(struct claims *claims, const struct claim_key *key,
 /* Keys share locks, so a rank holds one at a time. */
 MUST_CHECK status claims_lock(struct claims *claims, const struct claim_key *key,
                               enum claim_mode mode);
+
+/* Returns `result`, that of the work done under the lock, unless only the unlocking failed. */
 MUST_CHECK status claims_unlock(struct claims *claims, const struct claim_key *key,
-                                enum claim_mode mode);
+                                enum claim_mode mode, status result);
 
 /* Space at the end of the file, which has never been written. */
 MUST_CHECK status claims_extend(uint64_t *address, struct claims *claims, uint64_t size,
@@ -84,9 +87,8 @@ struct claim_list {
 
 void claim_list_free(struct claim_list *list);
 
-/* Replaces *out. With `take`, claims_stores leaves the store out from then on. */
-MUST_CHECK status claims_list(struct claim_list *out, struct claims *claims, struct digest store,
-                              bool take);
+/* These replace *out. */
+MUST_CHECK status claims_list(struct claim_list *out, struct claims *claims, struct digest store);
 
 typedef VECTOR(struct digest) store_list;
 MUST_CHECK status claims_stores(store_list *out, struct claims *claims);

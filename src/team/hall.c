@@ -139,9 +139,9 @@ bool hall_describe_missing(struct buffer *text, const struct team *team)
         while (range.last + 1 < team->size && !has_come(hall, range.last + 1) &&
                strcmp(last_call(hall, range.last + 1).text, call.text) == 0)
             range.last++;
-        buffer_print(text, "%s", text->size > 0 ? ", " : "");
-        ranks_print(text, &(rank_set){.items = &range, .count = 1});
-        buffer_print(text, " (last call %s)", call.text[0] ? call.text : "unknown");
+        buffer_print(text, "%s%s (last call %s)", text->size > 0 ? ", " : "",
+                     ranks_text(&(rank_set){.items = &range, .count = 1}).text,
+                     call.text[0] ? call.text : "unknown");
         first = range.last;
     }
     return true;

@@ -12,7 +12,6 @@ struct entry {
     uint64_t hash;
     struct digest store;
     uint32_t rank;
-    bool taken;
     union {
         struct claim claim;
         uint64_t first_claim;
@@ -127,13 +126,12 @@ status ledger_entry(struct claim **out, struct ledger *ledger, struct arena *are
 }
 
 status ledger_list(struct claim_list *out, const struct ledger *ledger, const struct arena *arena,
-                   struct digest store, bool take)
+                   struct digest store)
 {
     out->claims.count = out->coords.count = 0;
     struct entry *head = find(ledger, arena, &(struct claim_key){store, STORE_HEAD, NULL});
     if (!head)
         return OK;
-    head->taken |= take;
     for (uint64_t at = head->first_claim; at;) {
         const struct entry *entry = arena_at(arena, at);
         TRY(VECTOR_PUSH(&out->claims, entry->claim));
@@ -149,8 +147,7 @@ status ledger_stores(store_list *out, const struct ledger *ledger, const struct 
     out->count = 0;
     for (uint64_t at = ledger->first_store; at;) {
         const struct entry *head = arena_at(arena, at);
-        if (!head->taken)
-            TRY(VECTOR_PUSH(out, head->store));
+        TRY(VECTOR_PUSH(out, head->store));
         at = head->next_in_store;
     }
     return OK;

@@ -22,6 +22,6 @@ MUST_CHECK status ledger_entry(struct claim **out, struct ledger *ledger, struct
                                const struct claim_key *key);
 
 MUST_CHECK status ledger_list(struct claim_list *out, const struct ledger *ledger,
-                              const struct arena *arena, struct digest store, bool take);
+                              const struct arena *arena, struct digest store);
 MUST_CHECK status ledger_stores(store_list *out, const struct ledger *ledger,
                                 const struct arena *arena);

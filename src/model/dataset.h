@@ -1,0 +1,101 @@
+/* A dataset's definition and extent, and where its data lies. */
+#pragma once
+
+#include "format/chunk_index.h"
+#include "model/object.h"
+#include "type/type.h"
+
+struct dataset {
+    struct file *file;
+    struct digest store; /* Names its claims. Ranks that define it differently share no storage. */
+    struct type *type;   /* As in the file. */
+    uint64_t type_owner; /* The committed datatype that it shares, or ADDR_UNDEF. */
+    struct extent extent, committed_extent;
+    struct layout layout;
+    struct fill fill;
+    struct pipeline pipeline;
+    bool external; /* Its data is in other files. */
+    struct pool pool;
+
+    bool staged; /* This rank may have chunks of it in stages. */
+    bool resized;
+    uint32_t shrunk;           /* A bit for each dimension that has shrunk since the last commit. */
+    uint64_t reach[MAX_RANK];  /* How far this rank's writes go in each dimension. */
+    const rank_set *shrinkers; /* During a merge. */
+};
+
+/* What a creation call asks for. The type and the fill value are as in the file. */
+struct dataset_request {
+    struct header_options header;
+    struct type *type;
+    const struct extent *extent;
+    H5D_layout_t layout;
+    unsigned chunk_rank;
+    const uint64_t *chunk_dims;
+    struct fill fill;
+    const struct pipeline *pipeline;
+};
+
+/* Checks a request's layout, before filters are fitted to it. */
+MUST_CHECK status dataset_check_request(const struct dataset_request *request);
+
+/* The header of a new dataset. */
+MUST_CHECK status dataset_define(struct header *out, const struct file *file,
+                                 const struct dataset_request *request);
+
+/* The result points into the header. */
+MUST_CHECK status dataset_decode(struct dataset **out, struct file *file,
+                                 const struct header *header);
+void dataset_free(struct dataset *dataset); /* NULL is allowed. */
+
+static inline void dataset_free_pointee(struct dataset **dataset)
+{
+    dataset_free(*dataset);
+}
+
+#define AUTO_DATASET CLEANUP(dataset_free_pointee)
+
+/* Readies the object and decodes it. The result is borrowed, and lasts until the next commit. */
+MUST_CHECK status dataset_of(struct dataset **out, struct object *object);
+
+struct digest dataset_store(const struct object *object);
+
+/* Decodes a datatype message, which may be shared. `owner` may be NULL. */
+MUST_CHECK status header_type(struct type **out, uint64_t *owner, struct file *file,
+                              const struct message *message);
+
+/* What an unwritten element holds; empty if that is zeros. */
+struct bytes dataset_fill(const struct dataset *dataset);
+
+/* Refuses a dataset whose data Tutti cannot reach, naming the feature. */
+MUST_CHECK status dataset_check_supported(const struct dataset *dataset, bool writing);
+
+/* The bytes of one chunk, or of the whole dataset if it has no chunks, before any filter. */
+uint64_t dataset_unit_size(const struct dataset *dataset);
+
+/* Whether these dimensions would bring back a region that was cut off since the last commit. Only
+ * a commit clears such a region, so one must come first. */
+bool dataset_would_regrow(const struct dataset *dataset, const uint64_t dims[]);
+
+MUST_CHECK status dataset_check_resize(const struct dataset *dataset, const uint64_t dims[]);
+MUST_CHECK status dataset_resize(struct object *object, const uint64_t dims[]);
+
+/* The last commit's chunk index. It lasts until the medium's cache is next trimmed. */
+struct chunk_index dataset_index(struct dataset *dataset);
+
+/* Every stored chunk that this rank knows of, claims included, in row-major order. */
+MUST_CHECK status dataset_chunks(struct chunk_list *out, struct dataset *dataset);
+
+/* The same for claims alone. */
+MUST_CHECK status dataset_claimed_chunks(struct chunk_list *out, struct dataset *dataset);
+
+/* Orders a list by row-major coordinates, keeping the last of any entries that share them. */
+MUST_CHECK status chunk_list_order(struct chunk_list *list, unsigned rank);
+MUST_CHECK status chunk_list_add(struct chunk_list *list, struct chunk_place place,
+                                 const uint64_t coords[], unsigned rank);
+
+enum chunk_position { CHUNK_INSIDE, CHUNK_CUT, CHUNK_OUTSIDE };
+
+/* Where a chunk lies against the extent, in the dimensions whose bits are set. */
+enum chunk_position chunk_position(const struct layout *layout, const struct extent *extent,
+                                   const uint64_t coords[], uint32_t dimensions);

@@ -1,0 +1,171 @@
+#include "model/file.h"
+
+#include "base/checked.h"
+#include "model/heap.h"
+#include "model/object.h"
+
+static struct file *files;
+
+status file_new(struct file **out, struct team *team, const char *path)
+{
+    static unsigned long serial_numbers;
+    AUTO_FREE struct file *file = calloc(1, sizeof *file);
+    REQUIRE_MEMORY(file);
+    file->path = strdup(path);
+    REQUIRE_MEMORY(file->path);
+    file->references = 1;
+    file->serial_number = ++serial_numbers;
+    file->team = team;
+    struct file **last = &files;
+    while (*last)
+        last = &(*last)->next;
+    *out = *last = TAKE(file);
+    return OK;
+}
+
+struct file *file_first(void)
+{
+    return files;
+}
+
+status file_format(struct file *file, const struct file_blueprint *blueprint)
+{
+    file->superblock = blueprint->superblock;
+    TRY(superblock_create(&file->superblock, &file->medium));
+    CLEANUP(header_free) struct header root;
+    header_init(&root, blueprint->root_header);
+    header_stamp_birth(&root);
+    root.link_count = 1;
+    TRY(links_init(&root, file->medium.widths, blueprint->root_links));
+    TRY(header_write(&root, &file->medium));
+    file->superblock.root = root.address;
+    TRY(superblock_patch(&file->superblock, &file->medium));
+    TRY(medium_commit(&file->medium));
+    file->medium.released.count = 0;
+    return storage_publish(file->medium.storage);
+}
+
+status file_load(struct file *file)
+{
+    TRY(superblock_read(&file->superblock, &file->medium));
+    REQUIRE(!file->writable || !file->superblock.unwritable, E_UNSUPPORTED,
+            "writing to a file with %s is not supported", file->superblock.unwritable);
+    return OK;
+}
+
+status file_cut_to_end(struct file *file)
+{
+    struct storage *storage = file->medium.storage;
+    if (file->team->rank != 0 && !storage_is_collective(storage))
+        return OK;
+    TRY(storage_resize(storage, file->medium.end));
+    return storage_publish(storage);
+}
+
+status file_dispose(struct file *file)
+{
+    struct file **link = &files;
+    while (*link != file)
+        link = &(*link)->next;
+    *link = file->next;
+    file->closed = true;
+
+    objects_drop_all(file);
+    void *digest;
+    TABLE_EACH (digest, &file->foreign)
+        free(digest);
+    table_free(&file->foreign);
+    heap_free(TAKE(file->heap));
+    claims_close(TAKE(file->claims));
+    struct storage *storage = TAKE(file->medium.storage);
+    medium_free(&file->medium);
+    file_release(file);
+    return storage ? storage_close(storage) : OK;
+}
+
+struct file *file_retain(struct file *file)
+{
+    file->references++;
+    return file;
+}
+
+void file_release(struct file *file)
+{
+    if (--file->references > 0)
+        return;
+    table_free(&file->objects);
+    free(file->path);
+    free(file);
+}
+
+status file_check_usable(const struct file *file)
+{
+    REQUIRE(!file->closed, E_IDENTIFIER, "%s has been closed", file->path);
+    REQUIRE(file->broken.code == OK, file->broken.code,
+            "%s stays as of its last flush, and can only be closed, after this failure: %s",
+            file->path, file->broken.text);
+    return OK;
+}
+
+status file_check_writable(const struct file *file)
+{
+    TRY(file_check_usable(file));
+    REQUIRE(!file->released, E_IDENTIFIER, "%s has been closed", file->path);
+    REQUIRE(file->writable, E_READ_ONLY, "no write intent on file: %s is open read-only",
+            file->path);
+    return OK;
+}
+
+void file_note_failure(struct file *file, status code)
+{
+    if (file->team->size > 1)
+        (void)error_keep(&file->unreported, code);
+}
+
+uint64_t file_alignment_for(const struct file *file, uint64_t size)
+{
+    return size >= file->alignment_threshold ? max_u64(file->alignment, 1) : 1;
+}
+
+bool file_reuse(uint64_t *address, struct file *file, uint64_t size)
+{
+    file->bytes_allocated += size;
+    return file->medium.free.total >= size && file_alignment_for(file, size) == 1 &&
+           free_space_take(address, &file->medium.free, size);
+}
+
+status file_check_end(const struct file *file, uint64_t end)
+{
+    unsigned width = file->medium.widths.offset;
+    REQUIRE(width >= sizeof end || end < ((uint64_t)1 << (8 * width)) - 1, E_LIMIT,
+            "%s is full: its addresses have only %u bytes", file->path, width);
+    return OK;
+}
+
+status file_extend(uint64_t *address, struct file *file, uint64_t size, uint64_t alignment)
+{
+    /* Checked beforehand too, so that a refusal leaves an end that can still be committed. */
+    uint64_t end = file->committing ? file->medium.end : claims_end(file->claims);
+    REQUIRE(size <= INT64_MAX, E_LIMIT, "the file would pass 8 EiB");
+    TRY(file_check_end(file, round_up(end, alignment) + size));
+    if (!file->committing) {
+        TRY(claims_extend(address, file->claims, size, alignment));
+        return file_check_end(file, *address + size);
+    }
+    *address = round_up(end, alignment);
+    file->medium.end = *address + size;
+    return OK;
+}
+
+status file_allocate(uint64_t *address, bool *zeroed, struct file *file, uint64_t size)
+{
+    *zeroed = !file_reuse(address, file, size);
+    return *zeroed ? file_extend(address, file, size, file_alignment_for(file, size)) : OK;
+}
+
+status file_free(struct file *file, uint64_t address, uint64_t size)
+{
+    if (address == ADDR_UNDEF || size == 0)
+        return OK;
+    return free_space_add(&file->medium.free, (struct stretch){address, size});
+}

@@ -1,0 +1,156 @@
+#include "model/heap.h"
+
+#include "base/checked.h"
+#include "format/global_heap.h"
+
+enum { CACHED_COLLECTIONS = 8, LARGEST_SHARED_COLLECTION = 256 * KIB };
+
+struct collection {
+    uint64_t address; /* Zero when empty. */
+    struct buffer bytes;
+    collection_objects objects;
+};
+
+struct heap {
+    struct file *file;
+    struct collection_builder builder;
+    uint64_t address; /* Of the builder's collection; zero if there is none. */
+    size_t written;   /* How much of its image is in the file and will not change. */
+    bool unflushed;
+    uint64_t next_size;
+    struct collection cache[CACHED_COLLECTIONS];
+    size_t loads;
+};
+
+status heap_flush(struct file *file)
+{
+    struct heap *heap = file->heap;
+    if (!heap || !heap->unflushed)
+        return OK;
+    const struct buffer *image = &heap->builder.image;
+    TRY(storage_write(file->medium.storage, heap->address + heap->written,
+                      image->data + heap->written, image->size - heap->written));
+    heap->written = heap->builder.used;
+    heap->unflushed = false;
+    return OK;
+}
+
+status heap_seal(struct file *file)
+{
+    TRY(heap_flush(file));
+    if (file->heap) {
+        file->heap->address = 0;
+        file->heap->next_size = COLLECTION_SMALLEST;
+    }
+    return OK;
+}
+
+/* Collections double in size, so that neither a few values nor many waste much. */
+static status begin_collection(struct heap *heap, size_t value_size)
+{
+    struct file *file = heap->file;
+    TRY(heap_flush(file));
+    heap->address = 0;
+    uint64_t size = max_u64(heap->next_size, collection_size_for(value_size, file->medium.widths));
+    TRY(collection_begin(&heap->builder, size, file->medium.widths));
+    uint64_t address;
+    TRY(file_extend(&address, file, size, 1));
+    heap->address = address;
+    heap->written = 0;
+    heap->next_size = min_u64(2 * heap->next_size, LARGEST_SHARED_COLLECTION);
+    return OK;
+}
+
+static status put_value(struct heap_id *out, void *context, struct bytes value)
+{
+    struct heap *heap = context;
+    struct widths widths = heap->file->medium.widths;
+    out->index = 0;
+    if (heap->address != 0)
+        TRY(collection_add(&out->index, &heap->builder, value, widths));
+    if (out->index == 0) {
+        TRY(begin_collection(heap, value.size));
+        TRY(collection_add(&out->index, &heap->builder, value, widths));
+    }
+    out->address = heap->address;
+    heap->unflushed = true;
+    return OK;
+}
+
+static status load(struct collection *out, struct file *file, uint64_t address)
+{
+    struct storage *storage = file->medium.storage;
+    uint8_t prefix[COLLECTION_PREFIX];
+    uint64_t size, end = file->medium.end;
+    out->address = 0;
+    /* Another rank's newest collection may lie beyond the end that this rank knows of. */
+    if (file->writable) {
+        TRY(storage_size(&end, storage));
+        end = max_u64(end + LARGEST_SHARED_COLLECTION, claims_end(file->claims));
+    }
+    REQUIRE(address < end, E_CORRUPT, "it lies past the end of the file");
+    TRY(storage_read(storage, address, prefix, sizeof prefix));
+    TRY(collection_size(&size, (struct bytes){prefix, sizeof prefix}, file->medium.widths));
+    REQUIRE(size <= end - address, E_CORRUPT, "it passes the end of the file");
+    TRY(buffer_reset(&out->bytes, size));
+    TRY(storage_read(storage, address, out->bytes.data, size));
+    out->objects.count = 0;
+    TRY(collection_decode(&out->objects, buffer_bytes(&out->bytes), file->medium.widths));
+    out->address = address;
+    return OK;
+}
+
+static bool holds(const struct collection *collection, struct heap_id id)
+{
+    return collection->address == id.address && id.index < collection->objects.count &&
+           collection->objects.items[id.index].data;
+}
+
+static status get_value(struct bytes *out, void *context, struct heap_id id)
+{
+    struct heap *heap = context;
+    struct collection *collection = NULL;
+    for (size_t i = 0; i < CACHED_COLLECTIONS && !collection; i++)
+        if (heap->cache[i].address == id.address)
+            collection = &heap->cache[i];
+    if (!collection || !holds(collection, id)) { /* It may have grown since it was read. */
+        if (!collection)
+            collection = &heap->cache[heap->loads++ % CACHED_COLLECTIONS];
+        TRY(heap_flush(heap->file));
+        TRY_IN(load(collection, heap->file, id.address), "global heap collection at %llu",
+               (unsigned long long)id.address);
+    }
+    REQUIRE(holds(collection, id), E_CORRUPT, "the global heap collection at %llu has no object %u",
+            (unsigned long long)id.address, id.index);
+    *out = collection->objects.items[id.index];
+    return OK;
+}
+
+status heap_attach(struct convert_context *context, struct file *file)
+{
+    if (!file->heap) {
+        file->heap = calloc(1, sizeof *file->heap);
+        REQUIRE_MEMORY(file->heap);
+        file->heap->file = file;
+        file->heap->next_size = COLLECTION_SMALLEST;
+    }
+    /* An earlier call may have read a value that another rank was halfway through writing. */
+    for (size_t i = 0; i < CACHED_COLLECTIONS && file->writable && file->team->size > 1; i++)
+        file->heap->cache[i].address = 0;
+    context->heap = file->heap;
+    context->heap_get = get_value;
+    context->heap_put = put_value;
+    return OK;
+}
+
+void heap_free(struct heap *heap)
+{
+    if (!heap)
+        return;
+    for (size_t i = 0; i < CACHED_COLLECTIONS; i++) {
+        buffer_free(&heap->cache[i].bytes);
+        VECTOR_FREE(&heap->cache[i].objects);
+    }
+    buffer_free(&heap->builder.image);
+    free(heap);
+}

@@ -1,0 +1,298 @@
+#include "model/object.h"
+
+#include <time.h>
+
+#include "base/checked.h"
+#include "model/attribute.h"
+#include "model/dataset.h"
+#include "model/group.h"
+
+static uint64_t key_hash(struct digest key)
+{
+    return hash_u64(key.low);
+}
+
+static bool has_key(const void *object, const void *key)
+{
+    return digest_equal(((const struct object *)object)->key, *(const struct digest *)key);
+}
+
+struct digest key_derive(struct digest from, const void *bytes, size_t size)
+{
+    struct digest key = digest_extend(from, bytes, size);
+    key.high |= 1;
+    return key;
+}
+
+void header_stamp_birth(struct header *header)
+{
+    if (header->options.track_times)
+        header->access_time = header->modify_time = header->change_time = header->birth_time =
+            (uint32_t)time(NULL);
+}
+
+struct object *object_find(const struct file *file, struct digest key)
+{
+    return table_find(&file->objects, key_hash(key), has_key, &key);
+}
+
+static status object_new(struct object **out, struct file *file, struct digest key)
+{
+    AUTO_FREE struct object *object = malloc(sizeof *object);
+    REQUIRE_MEMORY(object);
+    *object = (struct object){.file = file,
+                              .references = 1,
+                              .key = key,
+                              .address = key_is_address(key) ? key.low : ADDR_UNDEF,
+                              .next_link_order = -1,
+                              .next_attribute_order = -1};
+    TRY(table_add(&file->objects, key_hash(key), object));
+    (void)file_retain(file);
+    *out = TAKE(object);
+    return OK;
+}
+
+status header_kind(enum object_kind *out, const struct header *header)
+{
+    if (header_find(header, MESSAGE_LINK_INFO) || header_find(header, MESSAGE_SYMBOL_TABLE)) {
+        *out = OBJECT_GROUP;
+        return OK;
+    }
+    REQUIRE(header_find(header, MESSAGE_DATATYPE), E_CORRUPT,
+            "the object header at %llu is not of a group, dataset or datatype",
+            (unsigned long long)header->address);
+    *out = header_find(header, MESSAGE_DATASPACE) ? OBJECT_DATASET : OBJECT_DATATYPE;
+    return OK;
+}
+
+struct digest header_definition(const struct header *header)
+{
+    struct digest digest = {0};
+    VECTOR_EACH (message, &header->messages)
+        if (message->type != MESSAGE_LINK_INFO && message->type != MESSAGE_GROUP_INFO)
+            digest = digest_extend(digest, message->body.data, message->body.size);
+    return digest;
+}
+
+static void unload(struct object *object)
+{
+    edit_set_clear(&object->links, link_edit_drop);
+    edit_set_clear(&object->attributes, attribute_edit_drop);
+    dataset_free(TAKE(object->dataset));
+    if (object->loaded)
+        header_free(&object->header);
+    object->loaded = false;
+    object->added_links = 0;
+    object->next_link_order = object->next_attribute_order = -1;
+    object->attributes_version++;
+}
+
+status object_ready(struct object *object)
+{
+    TRY(file_check_usable(object->file));
+    REQUIRE(!object->gone, E_NOT_FOUND, "%s is no longer in the file", object_path(object));
+    if (object->loaded)
+        return OK;
+    medium_trim(&object->file->medium);
+    TRY(header_read(&object->header, &object->file->medium, object->address));
+    object->loaded = true;
+    status known = header_kind(&object->kind, &object->header);
+    if (known != OK)
+        unload(object);
+    return known;
+}
+
+/* Keeps the latest objects decoded, since programs open the same paths again and again. */
+static void remember(struct object *object)
+{
+    struct object **slot = &object->file->recent[object->file->recent_count++ % RECENT_OBJECTS];
+    object_release(*slot);
+    *slot = object_retain(object);
+}
+
+status object_open(struct object **out, struct file *file, uint64_t address)
+{
+    TRY(file_check_usable(file));
+    struct object *known = object_find(file, key_of_address(address));
+    if (!known)
+        known = table_find(&file->reserved, hash_u64(address), NULL, NULL);
+    AUTO_OBJECT struct object *object = known ? object_retain(known) : NULL;
+    if (!known)
+        TRY(object_new(&object, file, key_of_address(address)));
+    TRY(object_ready(object));
+    if (!known)
+        remember(object);
+    *out = TAKE(object);
+    return OK;
+}
+
+status object_create(struct object **out, struct file *file, struct digest key,
+                     struct header *header)
+{
+    AUTO_OBJECT struct object *object = NULL;
+    TRY(object_new(&object, file, key));
+    object->header = *header;
+    object->loaded = true;
+    header_init(header, header->options);
+    object->definition = header_definition(&object->header);
+    TRY(header_kind(&object->kind, &object->header));
+    TRY(VECTOR_PUSH(&file->edited, object));
+    object->edited = true;
+    *out = object_retain(TAKE(object));
+    return OK;
+}
+
+struct object *object_retain(struct object *object)
+{
+    object->references++;
+    return object;
+}
+
+void object_release(struct object *object)
+{
+    if (!object || --object->references > 0)
+        return;
+    unload(object);
+    table_remove(&object->file->objects, key_hash(object->key), object);
+    file_release(object->file);
+    free(object->path);
+    free(object);
+}
+
+status object_edit(struct object *object)
+{
+    if (!object->file->committing)
+        TRY(file_check_writable(object->file));
+    TRY(object_ready(object));
+    if (object->edited)
+        return OK;
+    TRY(VECTOR_PUSH(&object->file->edited, object));
+    object_retain(object)->edited = true;
+    return OK;
+}
+
+status object_name(struct object *object, const char *path)
+{
+    if (!object->path && path) {
+        object->path = strdup(path);
+        REQUIRE_MEMORY(object->path);
+    }
+    return OK;
+}
+
+const char *object_path(const struct object *object)
+{
+    return object->path ? object->path : "(unnamed)";
+}
+
+const char *object_kind_name(enum object_kind kind)
+{
+    static const char *const names[] = {
+        [OBJECT_GROUP] = "group", [OBJECT_DATASET] = "dataset", [OBJECT_DATATYPE] = "datatype"};
+    return names[kind];
+}
+
+struct digest object_anchor_store(const struct object *object)
+{
+    return key_derive(object->key, "anchor", strlen("anchor"));
+}
+
+static status claim_anchor(uint64_t *out, struct file *file, const struct claim_key *key)
+{
+    struct claim claim;
+    TRY(claims_get(&claim, file->claims, key, ALONE));
+    if (claim.version == 0) {
+        /* Aligned to its size, it crosses no page. */
+        claim.size = HEADER_RESERVED_ANCHOR;
+        TRY(file_extend(&claim.address, file, claim.size, claim.size));
+        TRY(claims_put(file->claims, key, claim, ALONE));
+    }
+    *out = claim.address;
+    return OK;
+}
+
+status object_address(uint64_t *out, struct object *object)
+{
+    struct file *file = object->file;
+    if (object->address == ADDR_UNDEF) {
+        struct claim_key key = {.store = object_anchor_store(object)};
+        uint64_t address = ADDR_UNDEF;
+        TRY(claims_lock(file->claims, &key, ALONE));
+        TRY(claims_unlock(file->claims, &key, ALONE, claim_anchor(&address, file, &key)));
+        TRY(table_add(&file->reserved, hash_u64(address), object));
+        object->address = address;
+    }
+    *out = object->address;
+    return OK;
+}
+
+static struct digest foreign_digest(uint64_t owner, enum name_kind kind, const char *name)
+{
+    return digest_extend((struct digest){owner, kind}, name, strlen(name));
+}
+
+status foreign_name_add(struct file *file, uint64_t owner, enum name_kind kind, const char *name)
+{
+    AUTO_FREE struct digest *digest = malloc(sizeof *digest);
+    REQUIRE_MEMORY(digest);
+    *digest = foreign_digest(owner, kind, name);
+    if (!table_find(&file->foreign, digest->low, digest_matches, digest)) {
+        TRY(table_add(&file->foreign, digest->low, digest));
+        digest = NULL;
+    }
+    return OK;
+}
+
+bool foreign_name_take(const struct object *owner, enum name_kind kind, const char *name)
+{
+    struct table *foreign = &owner->file->foreign;
+    if (foreign->count == 0 || object_is_new(owner))
+        return false;
+    struct digest digest = foreign_digest(owner->address, kind, name);
+    AUTO_FREE struct digest *found = table_find(foreign, digest.low, digest_matches, &digest);
+    if (found)
+        table_remove(foreign, digest.low, found);
+    return found;
+}
+
+status object_adopt(struct object *object, uint64_t address)
+{
+    struct table *objects = &object->file->objects;
+    unload(object);
+    table_remove(objects, key_hash(object->key), object);
+    object->gone = true;
+    if (address == ADDR_UNDEF)
+        return OK;
+    object->key = key_of_address(address);
+    object->address = address;
+    TRY(table_add(objects, key_hash(object->key), object));
+    object->gone = false;
+    return OK;
+}
+
+void objects_settle(struct file *file)
+{
+    /* Link edits point at objects without holding them, so all edits end before any release. */
+    VECTOR_EACH (edited, &file->edited) {
+        struct object *object = *edited;
+        object->gone |= object_is_new(object);
+        unload(object);
+        object->edited = object->wrote = false;
+        object->fate = (struct fate){0};
+    }
+    VECTOR_EACH (edited, &file->edited)
+        object_release(*edited);
+    VECTOR_FREE(&file->edited);
+    table_free(&file->reserved);
+    file->removals = false;
+}
+
+void objects_drop_all(struct file *file)
+{
+    objects_settle(file);
+    VECTOR_EACH (orphan, &file->orphans)
+        object_release(*orphan);
+    VECTOR_FREE(&file->orphans);
+    for (size_t i = 0; i < RECENT_OBJECTS; i++)
+        object_release(TAKE(file->recent[i]));
+}

@@ -1,0 +1,31 @@
+/* Moving this rank's pieces, with their shares, to and from the file. */
+#pragma once
+
+#include "transfer/job.h"
+
+MUST_CHECK status read_pieces(const struct job *job, const struct piece *pieces, size_t count);
+
+MUST_CHECK status write_in_place(const struct job *job, const struct piece *pieces, size_t count);
+
+/* For compact datasets too. It may change the pieces. */
+MUST_CHECK status write_filtered(const struct job *job, struct piece *pieces, size_t count);
+
+/* Makes a new version of each chunk from its old contents and the piece. The caller is exclusive,
+ * or holds the chunk's lock (`locked`), or has a piece that replaces all of the chunk. */
+MUST_CHECK status rebuild_chunks(const struct job *job, const struct piece *pieces, size_t count,
+                                 bool locked);
+
+/* Finds the job's contiguous storage; a write claims it if there is none. */
+MUST_CHECK status contiguous_locate(struct job *job);
+
+/* The same for a collective write across hosts, with no one-sided call. Collective. */
+MUST_CHECK status contiguous_claim_together(struct job *job, bool wanted);
+
+/* Stores the chunks that this rank has staged. With TOGETHER, no rank is using any. */
+MUST_CHECK status stages_settle(struct file *file, enum claim_mode mode);
+
+/* After a write: settles them if lack of room has by now cost more than that will. */
+MUST_CHECK status stages_make_room(struct file *file);
+
+/* On rank zero in a commit: clears what a shrink cut from the chunks that remain. */
+MUST_CHECK status trim_chunks(struct object *object);

@@ -1,0 +1,143 @@
+#include "transfer/flush.h"
+
+#include "base/checked.h"
+#include "model/commit.h"
+#include "model/free_share.h"
+#include "model/heap.h"
+#include "transfer/chunks.h"
+
+/* What the ranks tell each other once their data is in the file. */
+enum word {
+    EDITS_LOW,
+    NOT_EDITS_LOW,
+    EDITS_HIGH,
+    NOT_EDITS_HIGH,
+    CHANGED,
+    REMOVALS,
+    STILL_OPEN,
+    FAILED,
+    BROKEN,
+    WORDS
+};
+
+static status summarise(uint64_t words[WORDS], struct file *file)
+{
+    struct digest digest = {0};
+    if (file->team->size > 1)
+        TRY(commit_digest(&digest, file));
+    words[EDITS_LOW] = digest.low;
+    words[NOT_EDITS_LOW] = ~digest.low;
+    words[EDITS_HIGH] = digest.high;
+    words[NOT_EDITS_HIGH] = ~digest.high;
+    words[REMOVALS] = file->removals || file->orphans.count > 0;
+    words[CHANGED] = words[REMOVALS] || file->edited.count > 0 || claims_any(file->claims) ||
+                     claims_end(file->claims) != file->medium.end;
+    return OK;
+}
+
+static status write_view(struct commit *commit)
+{
+    struct file *file = commit->file;
+    file->medium.end = claims_end(file->claims);
+    TRY(commit_merge(commit));
+    TRY(commit_find_written(commit));
+    TRY(commit_sweep(commit));
+    VECTOR_EACH (edited, &file->edited) {
+        struct object *object = *edited;
+        if (object->dataset && object->dataset->shrunk && !object->fate.doomed)
+            TRY_IN(trim_chunks(object), "shrinking dataset %s", object_path(object));
+    }
+    TRY(commit_write(commit));
+    return storage_publish(file->medium.storage);
+}
+
+static status lead(bool *excess, struct commit *commit)
+{
+    struct file *file = commit->file;
+    file->committing = true;
+    status written = write_view(commit);
+    file->committing = false;
+    if (written != OK)
+        medium_abandon(&file->medium);
+    TRY(written);
+    uint64_t size;
+    TRY(storage_size(&size, file->medium.storage));
+    *excess = size > file->medium.end;
+    return OK;
+}
+
+/* A failure here leaves the ranks' views unusable. Conflicts go to *first. */
+static status commit_changes(struct failure *first, struct file *file,
+                             const uint64_t summary[WORDS])
+{
+    struct team *team = file->team;
+    CLEANUP(commit_free) struct commit commit = {.file = file, .closing = !summary[STILL_OPEN]};
+    bool differ = summary[EDITS_LOW] != ~summary[NOT_EDITS_LOW] ||
+                  summary[EDITS_HIGH] != ~summary[NOT_EDITS_HIGH];
+    if (team->size > 1 && (differ || summary[REMOVALS]))
+        TRY(ballot_collect(&commit.ballot, team, commit_cast(&commit, summary[REMOVALS])));
+    bool excess = false;
+    TRY(team_agree(team, team->rank == 0 ? lead(&excess, &commit) : OK));
+
+    enum { END, EXCESS, CONFLICT, SHARE, RESULT_WORDS };
+    uint64_t result[RESULT_WORDS] = {[END] = team->rank == 0 ? file->medium.end : 0,
+                                     [EXCESS] = excess,
+                                     [CONFLICT] = commit.conflict.code != OK,
+                                     [SHARE] = free_share_due(file)};
+    TRY(team_max(team, result, RESULT_WORDS));
+    file->medium.end = result[END];
+    if (result[CONFLICT])
+        (void)error_keep(first, team_agree(team, error_restore(&commit.conflict)));
+    if (result[EXCESS])
+        TRY(team_agree(team, file_cut_to_end(file)));
+    if (commit.closing)
+        return OK;
+    TRY(team_broadcast(team, &commit.outcome));
+    TRY(team_agree(team, commit_adopt(&commit)));
+    return result[SHARE] ? free_share(file) : OK;
+}
+
+static status sync_file(struct file *file)
+{
+    struct storage *storage = file->medium.storage;
+    bool mine = file->team->rank == 0 || storage_is_collective(storage);
+    return team_agree(file->team, mine ? storage_sync(storage) : OK);
+}
+
+/* Data that cannot be stored is reported, but does not hold back the rest of the file. */
+static void finish_writes(uint64_t words[WORDS], struct file *file)
+{
+    if (file->writable && file->broken.code == OK) {
+        (void)error_keep(&file->unreported, stages_settle(file, TOGETHER));
+        if (error_keep(&file->broken, heap_seal(file)))
+            (void)error_keep(&file->broken, summarise(words, file));
+    }
+    words[STILL_OPEN] = !file->released;
+    words[FAILED] = file->unreported.code != OK;
+    words[BROKEN] = file->broken.code != OK;
+}
+
+status flush_together(struct file *file, bool sync)
+{
+    struct team *team = file->team;
+    struct failure first = {0};
+    uint64_t words[WORDS] = {0};
+    finish_writes(words, file);
+    TRY(team_max(team, words, WORDS));
+    if (words[FAILED]) {
+        (void)error_keep(&first, team_agree(team, error_restore(&file->unreported)));
+        file->unreported.code = OK;
+    }
+    if (words[BROKEN])
+        (void)error_keep(&file->broken, team_agree(team, error_restore(&file->broken)));
+    else if (words[CHANGED])
+        (void)error_keep(&file->broken, commit_changes(&first, file, words));
+
+    if (file->broken.code != OK)
+        first = file->broken;
+    else if (sync)
+        (void)error_keep(&first, sync_file(file));
+    if (!words[STILL_OPEN])
+        (void)error_keep(&first, team_agree(team, file_dispose(file)));
+    return error_restore(&first);
+}

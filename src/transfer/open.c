@@ -1,0 +1,186 @@
+#include "transfer/open.h"
+
+#include "base/checked.h"
+
+static bool creates(enum storage_mode mode)
+{
+    return mode == STORAGE_CREATE_NEW || mode == STORAGE_REPLACE;
+}
+
+static bool same_identity(struct file_identity a, struct file_identity b)
+{
+    return a.device == b.device && a.inode == b.inode;
+}
+
+/* Striping can only be asked for through MPI-IO. */
+static bool uses_mpiio(const struct open_request *request)
+{
+    if (!request->parallel)
+        return false;
+    for (const char *key = request->hints; key && *key; key += strlen(key) + 1) {
+        if (strncmp(key, "striping_", strlen("striping_")) == 0)
+            return true;
+        key += strlen(key) + 1;
+    }
+    return request->team->use_mpiio || storage_names_file_system(request->path);
+}
+
+/* The file that this open must share, since two views of one file would ruin each other. */
+static struct file *already_open(const struct open_request *request)
+{
+    struct file_identity identity = {0};
+    bool exists = !(request->in_memory && !request->write_back && creates(request->mode)) &&
+                  storage_identify(&identity, request->path);
+    for (struct file *file = file_first(); file; file = file->next) {
+        bool same = exists ? same_identity(file->identity, identity)
+                           : request->in_memory && file->identity.inode == 0 &&
+                                 strcmp(file->path, request->path) == 0;
+        if (same && (file->team == request->team || file->team->size + request->team->size == 2))
+            return file;
+    }
+    return NULL;
+}
+
+static status share(struct file **out, struct file *file, const struct open_request *request)
+{
+    REQUIRE(file, E_NO_FILE, "%s is already open on other ranks", request->path);
+    REQUIRE(request->mode != STORAGE_REPLACE, E_NO_FILE,
+            "unable to truncate a file which is already open: %s", request->path);
+    REQUIRE(request->mode != STORAGE_CREATE_NEW, E_EXISTS, "file exists: %s", request->path);
+    REQUIRE(file->writable || request->mode == STORAGE_READ, E_NO_FILE,
+            "file is already open for read-only: %s", request->path);
+    *out = file;
+    return OK;
+}
+
+static status open_storage(struct file *file, const struct open_request *request,
+                           enum storage_mode mode)
+{
+    struct storage **storage = &file->medium.storage;
+    if (request->in_memory)
+        return storage_open_memory(storage, request->path, mode, request->write_back);
+    return storage_open_posix(storage, request->path, mode, request->lock);
+}
+
+/* Rank zero goes first: it creates the file and the claims, which the others then find. */
+static status prepare(struct file *file, uint64_t *ticket, const struct open_request *request)
+{
+    bool creating = creates(request->mode) && file->team->rank == 0;
+    if (!file->medium.storage)
+        TRY(open_storage(file, request,
+                         creating || !creates(request->mode) ? request->mode : STORAGE_UPDATE));
+    if (!(request->in_memory && !request->write_back && creating))
+        (void)storage_identify(&file->identity, request->path);
+    TRY(creating ? file_format(file, &request->blueprint) : file_load(file));
+    if (!file->writable)
+        return OK;
+    return claims_open(&file->claims, ticket, file->team, file->number, file->medium.end);
+}
+
+/* New space is taken to read as zeros, so what a killed job left beyond the end must go. */
+static status find_excess(uint64_t *excess, struct file *file, const struct open_request *request)
+{
+    uint64_t size = 0;
+    if (request->mode == STORAGE_UPDATE)
+        TRY(storage_size(&size, file->medium.storage));
+    *excess = size > file->medium.end;
+    return OK;
+}
+
+static status follow(struct file *file, uint64_t ticket, struct file_identity leader,
+                     const struct open_request *request)
+{
+    TRY(prepare(file, &ticket, request));
+    REQUIRE(!file->team->one_host || same_identity(file->identity, leader), E_NO_FILE,
+            "%s is not the file that rank 0 opened", request->path);
+    return OK;
+}
+
+static status connect(struct file *file, const struct open_request *request, bool mpiio)
+{
+    struct team *team = file->team;
+    if (mpiio)
+        TRY(storage_open_mpiio(&file->medium.storage, request->path, request->mode, team,
+                               request->hints));
+    enum { TICKET, DEVICE, INODE, EXCESS, WORDS };
+    uint64_t words[WORDS] = {0};
+    status led = team->rank == 0 ? prepare(file, &words[TICKET], request) : OK;
+    if (team->rank == 0 && led == OK)
+        led = find_excess(&words[EXCESS], file, request);
+    TRY(team_agree(team, led));
+    words[DEVICE] = file->identity.device;
+    words[INODE] = file->identity.inode;
+    TRY(team_max(team, words, WORDS));
+    struct file_identity leader = {words[DEVICE], words[INODE]};
+    TRY(team_agree(team, team->rank == 0 ? OK : follow(file, words[TICKET], leader, request)));
+    return words[EXCESS] ? team_agree(team, file_cut_to_end(file)) : OK;
+}
+
+static status open_new(struct file **out, const struct open_request *request, bool mpiio)
+{
+    struct team *team = request->team;
+    struct file *file = NULL;
+    uint32_t number = ++team->files_opened;
+    status opened = team_agree(team, file_new(&file, team, request->path));
+    if (!file)
+        return opened;
+    if (opened == OK) {
+        file->number = number;
+        file->writable = request->mode != STORAGE_READ;
+        file->parallel = request->parallel;
+        file->low_bound = request->low_bound;
+        file->high_bound = request->high_bound;
+        file->alignment = request->alignment;
+        file->alignment_threshold = request->alignment_threshold;
+        opened = connect(file, request, mpiio);
+    }
+    if (opened == OK) {
+        *out = file;
+        return OK;
+    }
+    struct failure first = {0};
+    (void)error_keep(&first, opened);
+    (void)error_keep(&first, file_dispose(file));
+    return error_restore(&first);
+}
+
+/* Ranks may reach one file by different folders, but not by different names. */
+static uint64_t name_hash(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    return hash_bytes(name, strlen(name));
+}
+
+status open_together(struct file **out, const struct open_request *request)
+{
+    struct team *team = request->team;
+    struct file *file = already_open(request);
+    enum { NAME, NOT_NAME, MODE, NOT_MODE, SHARED, MPIIO, ALIGNMENT, THRESHOLD, WORDS };
+    uint64_t words[WORDS] = {
+        [NAME] = name_hash(request->path),
+        [NOT_NAME] = ~name_hash(request->path),
+        [MODE] = request->mode,
+        [NOT_MODE] = ~(uint64_t)request->mode,
+        [SHARED] = file != NULL,
+        [MPIIO] = uses_mpiio(request),
+        [ALIGNMENT] = request->alignment,
+        [THRESHOLD] = request->alignment_threshold,
+    };
+    TRY(team_max(team, words, WORDS));
+    REQUIRE(words[NAME] == ~words[NOT_NAME], E_ARGUMENT,
+            "the ranks of one communicator gave different file names; rank %u gave %s", team->rank,
+            request->path);
+    REQUIRE(words[MODE] == ~words[NOT_MODE], E_ARGUMENT,
+            "the ranks disagree about whether to read, update or create %s", request->path);
+
+    struct open_request agreed = *request;
+    agreed.alignment = words[ALIGNMENT];
+    agreed.alignment_threshold = words[THRESHOLD];
+    TRY(words[SHARED] ? team_agree(team, share(&file, file, request))
+                      : open_new(&file, &agreed, words[MPIIO]));
+    file->released = false;
+    file->users++;
+    *out = file_retain(file);
+    return OK;
+}

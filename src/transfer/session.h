@@ -1,0 +1,29 @@
+/* Opening, flushing and closing files. Each is collective over the file's team. */
+#pragma once
+
+#include "model/file.h"
+
+struct open_request {
+    const char *path;
+    struct team *team;
+    enum storage_mode mode;
+    bool parallel, in_memory, write_back, lock;
+    const char *hints;
+    H5F_libver_t low_bound, high_bound;
+    uint64_t alignment, alignment_threshold;
+    struct file_blueprint blueprint; /* For the modes that create. */
+};
+
+/* Gives a reference to the file, and counts one more user of it: a file that is already open is
+ * shared. `ready` is the outcome of this rank's own checks; a failure fails every rank. */
+MUST_CHECK status session_open(struct file **out, const struct open_request *request, status ready);
+
+/* With `sync`, waits for stable storage. */
+MUST_CHECK status session_flush(struct file *file, bool sync);
+
+/* Counts one user fewer, and commits. The file is closed, whatever the result, when it has none
+ * left on any rank. The caller keeps its reference. */
+MUST_CHECK status session_close(struct file *file);
+
+/* After this rank has closed its files, at MPI_Finalize: serves the others until all have. */
+MUST_CHECK status session_leave(struct team *team);

@@ -1,0 +1,289 @@
+#include "transfer/transfer.h"
+
+#include "base/checked.h"
+#include "model/heap.h"
+#include "transfer/chunks.h"
+#include "transfer/exchange.h"
+#include "transfer/meeting.h"
+#include "transfer/session.h"
+
+/* A transfer whose arguments have been checked. */
+struct plan {
+    const struct transfer *transfer;
+    struct dataset *dataset;
+    struct selection file, memory;
+    uint64_t count;
+    struct conversion *conversion;
+};
+
+static void plan_free(struct plan *plan)
+{
+    conversion_free(plan->conversion);
+}
+
+/* A file dataspace need not have the dataset's extent: it may date from before a resize. Without
+ * chunks it may even have another shape, and then numbers the elements in its own. */
+static status check_file_space(struct selection *out, const struct dataset *dataset,
+                               const struct space *space)
+{
+    const struct extent *own = space_extent(space);
+    *out = (struct selection){space, own};
+    TRY(space_check_within(space, own));
+    bool chunked = dataset->layout.kind == H5D_CHUNKED;
+    uint64_t available = extent_count(&dataset->extent);
+    if (!chunked && extent_count(own) <= available)
+        return OK;
+    if (own->rank != dataset->extent.rank || available == 0) {
+        REQUIRE(available > 0, E_RANGE, "it has elements, but the dataset has none");
+        REQUIRE(extent_count(own) == available, E_ARGUMENT,
+                "its dataspace has %u dimensions, but the dataset has %u", own->rank,
+                dataset->extent.rank);
+        return OK;
+    }
+    out->extent = &dataset->extent;
+    return space_check_within(space, &dataset->extent);
+}
+
+static status plan_make(struct plan *plan, const struct transfer *transfer)
+{
+    plan->transfer = transfer;
+    TRY(dataset_of(&plan->dataset, transfer->dataset));
+    struct dataset *dataset = plan->dataset;
+    if (transfer->writing)
+        TRY(file_check_writable(dataset->file));
+    const struct space *file = transfer->file_space, *memory = transfer->memory_space;
+    plan->count = file ? space_selected(file) : extent_count(&dataset->extent);
+    REQUIRE(
+        !memory || space_selected(memory) == plan->count, E_ARGUMENT,
+        "the selections have different numbers of elements: %llu in memory and %llu in the file",
+        (unsigned long long)space_selected(memory), (unsigned long long)plan->count);
+    TRY(transfer->writing
+            ? conversion_plan(&plan->conversion, dataset->type, transfer->memory_type)
+            : conversion_plan(&plan->conversion, transfer->memory_type, dataset->type));
+    if (plan->count == 0)
+        return OK;
+
+    REQUIRE(transfer->buffer, E_ARGUMENT, "the buffer is NULL, but %llu elements are selected",
+            (unsigned long long)plan->count);
+    if (file)
+        TRY_IN(check_file_space(&plan->file, dataset, file), "file selection");
+    if (memory) {
+        plan->memory = (struct selection){memory, space_extent(memory)};
+        TRY_IN(space_check_within(memory, plan->memory.extent), "memory selection");
+    }
+    size_t size;
+    REQUIRE(checked_mul(&size, plan->count, type_size(dataset->type)), E_LIMIT,
+            "the selection has more bytes than memory can hold");
+    return OK;
+}
+
+static status job_from_plan(struct job *job, const struct plan *plan, struct selection memory,
+                            void *buffer, bool converting)
+{
+    const struct transfer *transfer = plan->transfer;
+    if (plan->count == 0)
+        return OK;
+    TRY(job_aim(job, transfer->dataset, plan->count * type_size(plan->dataset->type)));
+    job->count = plan->count;
+    job->buffer = buffer;
+    job->conversion = converting ? plan->conversion : NULL;
+    job->memory_size = converting ? type_size(transfer->memory_type) : job->stored_size;
+    job->verify_checksums = transfer->verify_checksums;
+    return cutter_begin(job->cutter, plan->file, memory, plan->count);
+}
+
+status transfer_check(const struct transfer *transfer)
+{
+    CLEANUP(plan_free) struct plan plan = {0};
+    CLEANUP(job_end) struct job job;
+    TRY(job_begin(&job, transfer->dataset->file, transfer->writing));
+    TRY_IN(plan_make(&plan, transfer), "dataset %s", object_path(transfer->dataset));
+    TRY_IN(job_from_plan(&job, &plan, plan.memory, transfer->buffer, true), "dataset %s",
+           object_path(transfer->dataset));
+    return OK;
+}
+
+static status run_alone(struct job *job)
+{
+    if (job->count == 0)
+        return OK;
+    if (job->dataset->layout.kind == H5D_CONTIGUOUS)
+        TRY(contiguous_locate(job));
+    return job_run_alone(job);
+}
+
+/* Notes what a write will touch, so that a commit can tell if another rank removed it. */
+static status note_write(const struct plan *plan)
+{
+    struct dataset *dataset = plan->dataset;
+    TRY(object_edit(plan->transfer->dataset));
+    plan->transfer->dataset->wrote = true;
+    if (dataset->layout.kind != H5D_CHUNKED || dataset->file->team->size == 1)
+        return OK;
+    uint64_t low[MAX_RANK], high[MAX_RANK];
+    bool bounded = plan->file.extent == &dataset->extent;
+    if (bounded)
+        TRY(space_bounds(low, high, plan->file.space));
+    for (unsigned d = 0; d < dataset->extent.rank; d++)
+        dataset->reach[d] =
+            max_u64(dataset->reach[d], bounded ? high[d] + 1 : dataset->extent.dims[d]);
+    return OK;
+}
+
+/* Moves elements that are already as the file has them, or that convert without a context. */
+static status move(const struct plan *plan, bool writing, bool collective, struct selection memory,
+                   void *buffer, status ready)
+{
+    struct file *file = plan->transfer->dataset->file;
+    CLEANUP(job_end) struct job job;
+    status begun = job_begin(&job, file, writing);
+    if (ready == OK)
+        ready = begun;
+    if (ready == OK)
+        ready = job_from_plan(&job, plan, memory, buffer, buffer == plan->transfer->buffer);
+    if (ready == OK && writing && plan->count > 0)
+        ready = note_write(plan);
+    if (collective && file->team->size > 1 && !file->closed)
+        return meeting_transfer(&job, ready);
+    TRY(ready);
+    status moved = run_alone(&job);
+    if (writing)
+        file_note_failure(file, moved);
+    return moved;
+}
+
+/* Converts between the caller's selection and packed stored elements. */
+static status convert_rows(const struct plan *plan, uint8_t *packed)
+{
+    const struct transfer *transfer = plan->transfer;
+    struct convert_context context = transfer->convert;
+    if (type_uses_heap(plan->dataset->type))
+        TRY(heap_attach(&context, plan->dataset->file));
+    CLEANUP(run_reader_end) struct run_reader reader;
+    TRY(run_reader_begin(&reader, plan->memory, plan->count));
+    for (uint64_t left = plan->count; left > 0;) {
+        struct run run = *run_reader_peek(&reader);
+        uint8_t *row = (uint8_t *)transfer->buffer + run.offset * type_size(transfer->memory_type);
+        TRY(conversion_run(plan->conversion, transfer->writing ? packed : row,
+                           transfer->writing ? row : packed, run.length, &context));
+        run_reader_skip(&reader, run.length, 1);
+        packed += run.length * type_size(plan->dataset->type);
+        left -= run.length;
+    }
+    return transfer->writing ? heap_flush(plan->dataset->file) : OK;
+}
+
+/* The heap, the caller's callbacks and members that must keep their values are not for worker
+ * threads or other ranks, so such a conversion is made apart, on a packed copy of the selection. */
+static bool converts_apart(const struct plan *plan)
+{
+    return plan->conversion && plan->count > 0 &&
+           (type_uses_heap(plan->dataset->type) || type_uses_heap(plan->transfer->memory_type) ||
+            plan->transfer->convert.on_exception ||
+            (plan->transfer->writing && conversion_keeps_destination(plan->conversion)));
+}
+
+static status prepare_packed(uint8_t **packed, const struct plan *plan)
+{
+    *packed = calloc(plan->count, type_size(plan->dataset->type));
+    REQUIRE_MEMORY(*packed);
+    if (!plan->transfer->writing)
+        return OK;
+    if (conversion_keeps_destination(plan->conversion))
+        TRY(move(plan, false, false, (struct selection){0}, *packed, OK));
+    return convert_rows(plan, *packed);
+}
+
+static status run(const struct transfer *transfer)
+{
+    CLEANUP(plan_free) struct plan plan = {0};
+    status ready = plan_make(&plan, transfer);
+    if (ready != OK || !converts_apart(&plan))
+        return move(&plan, transfer->writing, transfer->collective, plan.memory, transfer->buffer,
+                    ready);
+    AUTO_FREE uint8_t *packed = NULL;
+    ready = prepare_packed(&packed, &plan);
+    TRY(move(&plan, transfer->writing, transfer->collective, (struct selection){0}, packed, ready));
+    return transfer->writing ? OK : convert_rows(&plan, packed);
+}
+
+status transfer_run(const struct transfer *transfer)
+{
+    TRY_IN(run(transfer), "dataset %s", object_path(transfer->dataset));
+    return transfer->writing ? stages_make_room(transfer->dataset->file) : OK;
+}
+
+status transfer_decline(struct file *file, bool writing, status failure)
+{
+    if (file->team->size == 1 || file->closed)
+        return failure;
+    struct failure kept = {0};
+    (void)error_keep(&kept, failure);
+    CLEANUP(job_end) struct job job;
+    (void)error_keep(&kept, job_begin(&job, file, writing));
+    return meeting_transfer(&job, error_restore(&kept));
+}
+
+status transfer_resize(struct object *object, const uint64_t dims[])
+{
+    struct dataset *dataset;
+    TRY(dataset_of(&dataset, object));
+    TRY_IN(dataset_check_resize(dataset, dims), "dataset %s", object_path(object));
+    for (unsigned d = 0; d < dataset->extent.rank; d++) {
+        bool thread_safe; /* The commit will rewrite the chunks that a shrink cuts. */
+        if (dims[d] < dataset->extent.dims[d])
+            TRY(pipeline_prepare(&thread_safe, &dataset->pipeline, true));
+    }
+    if (dataset_would_regrow(dataset, dims))
+        TRY(session_flush(object->file, false));
+    return dataset_resize(object, dims);
+}
+
+/* Storage that was asked for early is claimed when someone first looks for it. */
+static status locate_storage(uint64_t *address, struct object *object)
+{
+    CLEANUP(job_end) struct job job;
+    TRY(job_begin(&job, object->file, false));
+    TRY(job_aim(&job, object, 0));
+    TRY(contiguous_locate(&job));
+    if (job.address == ADDR_UNDEF && object->file->writable && object_is_new(object) &&
+        job.dataset->fill.alloc_time == H5D_ALLOC_TIME_EARLY &&
+        dataset_unit_size(job.dataset) > 0) {
+        job.writing = true;
+        TRY(contiguous_locate(&job));
+    }
+    *address = job.address;
+    return OK;
+}
+
+status transfer_storage(struct storage_facts *out, struct object *object)
+{
+    struct dataset *dataset;
+    TRY(dataset_of(&dataset, object));
+    *out = (struct storage_facts){.address = ADDR_UNDEF};
+    if (dataset->layout.kind == H5D_CONTIGUOUS)
+        TRY(locate_storage(&out->address, object));
+    if (dataset->layout.kind == H5D_COMPACT || out->address != ADDR_UNDEF)
+        out->size = dataset_unit_size(dataset);
+    if (dataset->layout.kind != H5D_CHUNKED)
+        return OK;
+
+    if (dataset->staged)
+        TRY(stages_settle(object->file, ALONE));
+    CLEANUP(chunk_list_free) struct chunk_list list = {0};
+    TRY(dataset_chunks(&list, dataset));
+    for (size_t i = 0; i < list.places.count; i++) {
+        if (chunk_position(&dataset->layout, &dataset->extent,
+                           list.coords.items + i * dataset->layout.rank,
+                           UINT32_MAX) != CHUNK_OUTSIDE) {
+            out->size += list.places.items[i].size;
+            out->chunks++;
+        }
+    }
+    return OK;
+}
+
+void transfers_stop(void)
+{
+    jobs_stop();
+}

@@ -1,0 +1,37 @@
+/* Reading and writing datasets. */
+#pragma once
+
+#include "model/object.h"
+#include "space/space.h"
+#include "type/convert.h"
+
+struct transfer {
+    struct object *dataset;
+    struct type *memory_type;
+    const struct space *file_space;   /* NULL selects the whole dataset. */
+    const struct space *memory_space; /* NULL means that the elements are packed. */
+    void *buffer;
+    bool writing, collective, verify_checksums;
+    struct convert_context convert; /* The caller's allocator and exception callback. */
+};
+
+/* Checks everything that can be checked beforehand, and changes nothing. */
+MUST_CHECK status transfer_check(const struct transfer *transfer);
+
+MUST_CHECK status transfer_run(const struct transfer *transfer);
+
+/* Attends a collective transfer for a rank whose arguments failed with `failure`, and returns that.
+ * A write then changes nothing and fails on the other ranks too. */
+MUST_CHECK status transfer_decline(struct file *file, bool writing, status failure);
+
+MUST_CHECK status transfer_resize(struct object *dataset, const uint64_t dims[]);
+
+struct storage_facts {
+    uint64_t size, chunks; /* What the dataset takes in the file. */
+    uint64_t address;      /* ADDR_UNDEF unless it is contiguous and has storage. */
+};
+
+MUST_CHECK status transfer_storage(struct storage_facts *out, struct object *dataset);
+
+/* Frees the memory that is kept between transfers. */
+void transfers_stop(void);
