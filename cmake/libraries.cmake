@@ -1,6 +1,6 @@
 # libhdf5 and libhdf5_hl under both ABIs, from one set of objects.
 find_package(Threads REQUIRED)
-pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate libisal blosc libzstd liblz4)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate libisal zlib blosc libzstd liblz4)
 pkg_check_modules(xxhash REQUIRED libxxhash)
 find_library(AEC_LIBRARY aec REQUIRED)
 find_library(SZIP_LIBRARY sz REQUIRED)

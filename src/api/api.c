@@ -7,6 +7,7 @@
 
 #include "api/error_stack.h"
 #include "api/startup.h"
+#include "team/wait.h"
 
 /* Finding thread-local storage in a shared library costs a call, so this holds pointers to the rest
  * of the thread's state. */
@@ -49,8 +50,10 @@ struct api api_enter(const char *call, bool clear)
     }
     struct api api = {.thread = thread, .outer_call = thread->call};
     thread->call = call;
-    if (thread->depth++ == 0)
+    if (thread->depth++ == 0) {
         expect_success(pthread_mutex_lock(&library_lock));
+        wait_note_call(call);
+    }
     if (thread->latest->code != OK) {
         if (api.outer_call)
             api.outer_failure = set_failure_aside();

@@ -76,6 +76,7 @@ void error_stack_push_failure(struct error_stack *stack, const struct failure *f
         .error = {H5E_ERR_CLS_g, code.major, code.minor, 0, call, "tutti", failure->text},
         .depth = depth,
         .is_failure = true,
+        .printed = failure->code == E_CONFLICT, /* Once, by the rank that found it. */
     };
     if (stack->count == ERROR_STACK_LIMIT && stack->pauses == 0)
         error_stack_pop(stack, 1);

@@ -9,7 +9,7 @@ static status close_handle(void *object)
 {
     AUTO_FREE struct type_handle *handle = object;
     type_release(handle->type);
-    return handle->committed ? handle->close_committed(handle->committed) : OK;
+    return handle->committed ? location_free(handle->committed) : OK;
 }
 
 struct type_handle *id_type_handle(hid_t id)

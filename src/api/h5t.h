@@ -1,17 +1,16 @@
 /* Datatype identifiers, as the other entry points see them. */
 #pragma once
 
-#include "type/type.h"
+#include "api/location.h"
+#include "model/stored_type.h"
 
 /* What a datatype identifier holds. */
 struct type_handle {
     struct type *type; /* Owned, and laid out as in memory. */
     bool read_only;    /* The setters refuse it. */
     bool permanent;    /* Predefined or locked: H5Tclose refuses it too. */
-    /* The stored object that a committed datatype stands for, or NULL. `close_committed` runs when
-     * the identifier goes. */
-    void *committed;
-    status (*close_committed)(void *committed);
+    /* The stored object that a committed datatype stands for, or NULL. Owned. */
+    struct location *committed;
 };
 
 /* Each gives a borrowed pointer, or NULL with the error recorded. */
@@ -32,3 +31,14 @@ struct type **id_type_to_change(hid_t id);
 /* The type of a dataset, borrowed and laid out as in the file, or NULL with the error recorded.
  * Defined with the dataset entry points. */
 struct type *dataset_id_type(hid_t id);
+
+/* A type to store in `file`; the caller releases out->type. A datatype that is committed in that
+ * file is shared. */
+MUST_CHECK status id_stored_type(struct stored_type *out, hid_t id, const struct file *file);
+
+/* A read-only identifier for the type of a dataset or attribute at `user`. `owner` is the address
+ * of the committed datatype that it shares, or ADDR_UNDEF. */
+hid_t type_register_stored(struct type *type, uint64_t owner, const struct location *user);
+
+/* Takes over the location, which is of a committed datatype. */
+hid_t type_register_committed(struct location *location);

@@ -95,13 +95,3 @@ hid_t H5Tdecode1(const void *encoded)
     API_SCOPE;
     return register_decoded(encoded, PTRDIFF_MAX);
 }
-
-/* The name of H5Tdecode1 in libhdf5.so.310. */
-#undef H5Tdecode
-__attribute__((visibility("default"))) hid_t H5Tdecode(const void *encoded);
-
-hid_t H5Tdecode(const void *encoded)
-{
-    API_SCOPE;
-    return register_decoded(encoded, PTRDIFF_MAX);
-}

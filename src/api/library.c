@@ -22,6 +22,7 @@ static status register_predefined(void)
     TRY(error_codes_start());
     TRY(drivers_start());
     TRY(h5t_start());
+    files_start();
     return plist_start();
 }
 

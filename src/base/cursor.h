@@ -84,7 +84,7 @@ static inline uint64_t cursor_u64(struct cursor *c)
 static inline uint64_t cursor_addr(struct cursor *c, size_t width)
 {
     uint64_t value = cursor_uint(c, width);
-    return value == UINT64_MAX >> (64 - 8 * width) ? ADDR_UNDEF : value;
+    return width > 0 && width <= 8 && value == UINT64_MAX >> (64 - 8 * width) ? ADDR_UNDEF : value;
 }
 
 /* Consumes strlen(signature) bytes and says whether they match. */

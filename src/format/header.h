@@ -115,6 +115,9 @@ MUST_CHECK status header_check_writable(const struct header *header);
 MUST_CHECK status message_resolve(struct bytes *out, uint64_t *owner, struct medium *medium,
                                   const struct message *message, struct pool *pool);
 
+/* The committed object that holds a message's real body, or ADDR_UNDEF. Reads nothing. */
+MUST_CHECK status message_owner(uint64_t *out, const struct message *message, struct widths widths);
+
 /* The body of a message that is shared from the committed object at `address`. */
 void message_encode_shared(struct buffer *out, struct widths widths, uint64_t address);
 

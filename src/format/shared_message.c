@@ -122,6 +122,18 @@ status message_resolve(struct bytes *out, uint64_t *owner, struct medium *medium
     return keep(out, body, pool);
 }
 
+status message_owner(uint64_t *out, const struct message *message, struct widths widths)
+{
+    *out = ADDR_UNDEF;
+    if (!(message->flags & MESSAGE_SHARED))
+        return OK;
+    struct place place;
+    TRY(decode_place(&place, message->body, widths));
+    if (!place.heap_id)
+        *out = place.owner;
+    return OK;
+}
+
 void message_encode_shared(struct buffer *out, struct widths widths, uint64_t address)
 {
     buffer_put_uint(out, 2, 1);

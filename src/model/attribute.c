@@ -1,8 +1,8 @@
 #include "model/attribute.h"
 
 #include "base/checked.h"
-#include "format/datatype_message.h"
-#include "model/dataset.h"
+#include "format/dataset_messages.h"
+#include "model/listing.h"
 #include "type/definition.h"
 
 enum { NAME_MAX_BYTES = 65000, ORDER_MAX = UINT16_MAX - 1 };
@@ -58,6 +58,13 @@ status attribute_extent(struct extent *out, struct file *file,
     uint64_t owner;
     TRY(message_resolve(&body, &owner, &file->medium, &message, &pool));
     return dataspace_decode(out, body, file->medium.widths);
+}
+
+status attribute_type_owner(uint64_t *out, const struct file *file,
+                            const struct attribute_record *record)
+{
+    struct message message = as_message(MESSAGE_DATATYPE, record->shared_type, record->type);
+    return message_owner(out, &message, file->medium.widths);
 }
 
 status attribute_from_record(struct attribute **out, struct file *file,
@@ -141,6 +148,7 @@ status attribute_install(struct object *owner, struct attribute *attribute)
         return OK;
     struct attribute *old = find_edit(owner, attribute->record.name);
     TRY(edit_set_put(&owner->attributes, &attribute->edit, old ? &old->edit : NULL));
+    listings_drop(owner->attribute_listings);
     attribute->is_edit = true;
     attribute->references++;
     attribute->version = owner->attributes_version++;
@@ -180,14 +188,15 @@ static status refuse_taken(const struct object *owner, const char *name)
 }
 
 /* The record points into `messages`. */
-static status define(struct attribute_record *record, struct buffer *messages,
-                     const struct file *file, struct type *type, const struct extent *extent)
+static status define(struct attribute_record *record, struct buffer *messages, struct file *file,
+                     struct stored_type type, const struct extent *extent)
 {
-    TRY(type_check_storable(type));
-    REQUIRE(checked_mul(&record->data.size, extent_count(extent), type_size(type)) &&
+    TRY(type_check_storable(type.type));
+    record->shared_type = type.owner;
+    REQUIRE(checked_mul(&record->data.size, extent_count(extent), type_size(type.type)) &&
                 record->data.size < 2 * GIB,
             E_LIMIT, "an attribute must be smaller than 2 GiB");
-    TRY(datatype_encode(messages, type, file->high_bound));
+    TRY(stored_type_encode(messages, file, type));
     size_t type_end = messages->size;
     TRY(dataspace_encode(messages, extent, file->medium.widths));
     TRY(buffer_status(messages));
@@ -197,7 +206,7 @@ static status define(struct attribute_record *record, struct buffer *messages,
 }
 
 status attribute_create(struct attribute **out, struct object *owner, const char *name,
-                        H5T_cset_t charset, struct type *type, const struct extent *extent)
+                        H5T_cset_t charset, struct stored_type type, const struct extent *extent)
 {
     TRY(check_name(name));
     TRY(object_edit(owner));
@@ -216,10 +225,11 @@ status attribute_create(struct attribute **out, struct object *owner, const char
         return OK;
     }
     TRY(attribute_take_order(&record, owner));
-    TRY(attribute_new(&attribute, &record, type, extent_count(extent)));
+    TRY(attribute_new(&attribute, &record, type.type, extent_count(extent)));
     attribute->edit.masks = existing != NULL;
     TRY(attribute_install(owner, attribute));
     owner->wrote = true;
+    stored_type_note_use(type);
     *out = TAKE(attribute);
     return OK;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "format/attributes.h"
-#include "model/object.h"
+#include "model/stored_type.h"
 #include "space/space.h"
 #include "type/convert.h"
 
@@ -24,7 +24,7 @@ struct attribute {
 MUST_CHECK status attribute_find(struct attribute **out, struct object *owner, const char *name);
 MUST_CHECK status attribute_open(struct attribute **out, struct object *owner, const char *name);
 MUST_CHECK status attribute_create(struct attribute **out, struct object *owner, const char *name,
-                                   H5T_cset_t charset, struct type *type,
+                                   H5T_cset_t charset, struct stored_type type,
                                    const struct extent *extent);
 
 /* From a record, which it copies; it belongs to no object. */
@@ -61,6 +61,10 @@ MUST_CHECK status attribute_count(uint64_t *out, struct object *owner);
 
 MUST_CHECK status attribute_extent(struct extent *out, struct file *file,
                                    const struct attribute_record *record);
+
+/* The committed datatype that it shares, or ADDR_UNDEF. */
+MUST_CHECK status attribute_type_owner(uint64_t *out, const struct file *file,
+                                       const struct attribute_record *record);
 
 MUST_CHECK status attribute_read(void *values, struct type *type, struct object *owner,
                                  const struct attribute *attribute);

@@ -1,5 +1,4 @@
-/* Writing the merged view, and taking up the result.
- */
+/* Writing the merged view, and taking up the result. */
 #include "model/commit.h"
 
 #include <time.h>
@@ -83,6 +82,18 @@ static status write_attributes(bool *changed, struct object *owner)
     return attributes_update(&owner->header, &owner->file->medium, changes.items, changes.count);
 }
 
+static status write_comment(bool *changed, struct object *object)
+{
+    if (!object->comment)
+        return OK;
+    *changed = true;
+    header_remove(&object->header, MESSAGE_COMMENT);
+    struct bytes text = {(const uint8_t *)object->comment, strlen(object->comment) + 1};
+    if (text.size == 1)
+        return OK;
+    return header_add(&object->header, (struct message){.type = MESSAGE_COMMENT, .body = text});
+}
+
 static status write_object(struct commit *commit, struct object *object)
 {
     struct header *header = &object->header;
@@ -92,6 +103,7 @@ static status write_object(struct commit *commit, struct object *object)
         TRY(dataset_commit(&changed, object));
     TRY(write_links(&changed, object));
     TRY(write_attributes(&changed, object));
+    TRY(write_comment(&changed, object));
     uint32_t links = object->fate.links > 0 ? (uint32_t)object->fate.links : 0;
     if (!changed && !object_is_new(object) && (links == header->link_count || object->orphan))
         return OK;
@@ -174,13 +186,7 @@ static status take_claims(struct table *unwanted, struct object *object)
         (void)strike(unwanted, dataset_store(object));
     if (!object_is_new(object) || unwanted->count == 0)
         return OK;
-    struct claim_key key = {.store = object_anchor_store(object)};
-    struct claim anchor;
-    if (strike(unwanted, key.store)) {
-        TRY(claims_get(&anchor, object->file->claims, &key, TOGETHER));
-        object->address = anchor.address;
-    }
-    return OK;
+    return strike(unwanted, object_anchor_store(object)) ? object_find_address(object) : OK;
 }
 
 /* Gives new objects the addresses that any rank reserved, and frees the claims of lost objects. */

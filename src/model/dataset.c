@@ -1,7 +1,6 @@
 #include "model/dataset.h"
 
 #include "base/checked.h"
-#include "format/datatype_message.h"
 
 enum { COMPACT_BYTES_MAX = MESSAGE_BODY_MAX - 4 };
 
@@ -28,7 +27,7 @@ static status check_chunks(const struct dataset_request *request)
                 "chunk size must be <= maximum dimension size: %llu is above %llu in dimension %u",
                 (unsigned long long)request->chunk_dims[d], (unsigned long long)extent->max_dims[d],
                 d);
-    return check_chunk_shape(request->chunk_dims, extent->rank, type_size(request->type));
+    return check_chunk_shape(request->chunk_dims, extent->rank, type_size(request->type.type));
 }
 
 static status whole_size(uint64_t *out, const struct extent *extent, const struct type *type)
@@ -40,7 +39,7 @@ static status whole_size(uint64_t *out, const struct extent *extent, const struc
 
 status dataset_check_request(const struct dataset_request *request)
 {
-    TRY(type_check_storable(request->type));
+    TRY(type_check_storable(request->type.type));
     if (request->layout == H5D_CHUNKED)
         return check_chunks(request);
     REQUIRE(request->layout != H5D_VIRTUAL, E_UNSUPPORTED, "virtual datasets are not supported");
@@ -49,7 +48,7 @@ status dataset_check_request(const struct dataset_request *request)
         REQUIRE(request->extent->dims[d] == request->extent->max_dims[d], E_ARGUMENT,
                 "a dataset that can grow needs a chunked layout");
     uint64_t size;
-    TRY(whole_size(&size, request->extent, request->type));
+    TRY(whole_size(&size, request->extent, request->type.type));
     REQUIRE(request->layout != H5D_COMPACT || size <= COMPACT_BYTES_MAX, E_LIMIT,
             "a compact dataset holds at most %d bytes, not %llu", COMPACT_BYTES_MAX,
             (unsigned long long)size);
@@ -74,12 +73,12 @@ static status encode_layout(struct buffer *out, const struct file *file,
     CLEANUP(buffer_free) struct buffer values = {0};
     if (request->layout == H5D_CHUNKED) {
         layout.rank = request->chunk_rank;
-        layout.element_size = type_size(request->type);
+        layout.element_size = type_size(request->type.type);
         memcpy(layout.chunk_dims, request->chunk_dims, layout.rank * sizeof *layout.chunk_dims);
         chunk_index_choose(&layout, request->extent, request->pipeline->count > 0,
                            file->low_bound >= H5F_LIBVER_V110);
     } else {
-        TRY(whole_size(&layout.size, request->extent, request->type));
+        TRY(whole_size(&layout.size, request->extent, request->type.type));
     }
     if (request->layout == H5D_COMPACT) {
         struct bytes fill = request->fill.value;
@@ -93,15 +92,15 @@ static status encode_layout(struct buffer *out, const struct file *file,
     return layout_encode(out, &layout, file->medium.widths);
 }
 
-status dataset_define(struct header *out, const struct file *file,
-                      const struct dataset_request *request)
+status dataset_define(struct header *out, struct file *file, const struct dataset_request *request)
 {
     header_init(out, request->header);
     CLEANUP(buffer_free) struct buffer body = {0};
     TRY(dataspace_encode(&body, request->extent, file->medium.widths));
     TRY(add_message(out, MESSAGE_DATASPACE, 0, &body));
-    TRY(datatype_encode(&body, request->type, file->high_bound));
-    TRY(add_message(out, MESSAGE_DATATYPE, MESSAGE_CONSTANT, &body));
+    TRY(stored_type_encode(&body, file, request->type));
+    TRY(add_message(out, MESSAGE_DATATYPE,
+                    MESSAGE_CONSTANT | (request->type.owner ? MESSAGE_SHARED : 0), &body));
     TRY(fill_encode(&body, &request->fill));
     TRY(add_message(out, MESSAGE_FILL, MESSAGE_CONSTANT, &body));
     if (request->pipeline->count > 0) {
@@ -110,18 +109,6 @@ status dataset_define(struct header *out, const struct file *file,
     }
     TRY(encode_layout(&body, file, request));
     return add_message(out, MESSAGE_LAYOUT, 0, &body);
-}
-
-status header_type(struct type **out, uint64_t *owner, struct file *file,
-                   const struct message *message)
-{
-    CLEANUP(pool_free) struct pool pool = {0};
-    struct bytes body;
-    uint64_t found;
-    TRY(message_resolve(&body, &found, &file->medium, message, &pool));
-    if (owner)
-        *owner = found;
-    return datatype_decode(out, body, file->medium.widths.offset);
 }
 
 /* The body is empty, with NULL for its data, if there is no such message. */
@@ -144,7 +131,7 @@ static status decode_fill(struct dataset *dataset, const struct header *header)
     struct fill *fill = &dataset->fill;
     *fill = (struct fill){.alloc_time = alloc_times[dataset->layout.kind],
                           .fill_time = H5D_FILL_TIME_IFSET,
-                          .state = H5D_FILL_VALUE_DEFAULT};
+                          .state = H5D_FILL_VALUE_UNDEFINED};
     struct bytes body;
     bool old = !header_find(header, MESSAGE_FILL);
     TRY(body_of(&body, dataset, header, old ? MESSAGE_OLD_FILL : MESSAGE_FILL));

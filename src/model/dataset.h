@@ -2,8 +2,7 @@
 #pragma once
 
 #include "format/chunk_index.h"
-#include "model/object.h"
-#include "type/type.h"
+#include "model/stored_type.h"
 
 struct dataset {
     struct file *file;
@@ -27,7 +26,7 @@ struct dataset {
 /* What a creation call asks for. The type and the fill value are as in the file. */
 struct dataset_request {
     struct header_options header;
-    struct type *type;
+    struct stored_type type;
     const struct extent *extent;
     H5D_layout_t layout;
     unsigned chunk_rank;
@@ -40,7 +39,7 @@ struct dataset_request {
 MUST_CHECK status dataset_check_request(const struct dataset_request *request);
 
 /* The header of a new dataset. */
-MUST_CHECK status dataset_define(struct header *out, const struct file *file,
+MUST_CHECK status dataset_define(struct header *out, struct file *file,
                                  const struct dataset_request *request);
 
 /* The result points into the header. */
@@ -59,10 +58,6 @@ static inline void dataset_free_pointee(struct dataset **dataset)
 MUST_CHECK status dataset_of(struct dataset **out, struct object *object);
 
 struct digest dataset_store(const struct object *object);
-
-/* Decodes a datatype message, which may be shared. `owner` may be NULL. */
-MUST_CHECK status header_type(struct type **out, uint64_t *owner, struct file *file,
-                              const struct message *message);
 
 /* What an unwritten element holds; empty if that is zeros. */
 struct bytes dataset_fill(const struct dataset *dataset);
@@ -91,8 +86,6 @@ MUST_CHECK status dataset_claimed_chunks(struct chunk_list *out, struct dataset 
 
 /* Orders a list by row-major coordinates, keeping the last of any entries that share them. */
 MUST_CHECK status chunk_list_order(struct chunk_list *list, unsigned rank);
-MUST_CHECK status chunk_list_add(struct chunk_list *list, struct chunk_place place,
-                                 const uint64_t coords[], unsigned rank);
 
 enum chunk_position { CHUNK_INSIDE, CHUNK_CUT, CHUNK_OUTSIDE };
 

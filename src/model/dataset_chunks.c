@@ -10,16 +10,6 @@ struct chunk_index dataset_index(struct dataset *dataset)
                                 .filtered = dataset->pipeline.count > 0};
 }
 
-status chunk_list_add(struct chunk_list *list, struct chunk_place place, const uint64_t coords[],
-                      unsigned rank)
-{
-    TRY(VECTOR_RESERVE(&list->coords, list->coords.count + rank));
-    TRY(VECTOR_PUSH(&list->places, place));
-    for (unsigned d = 0; d < rank; d++)
-        list->coords.items[list->coords.count++] = coords[d];
-    return OK;
-}
-
 struct ordering {
     const uint64_t *coords;
     unsigned rank;

@@ -54,6 +54,7 @@ static status finish(struct sink *sink)
 static status emit_creation(struct sink *sink, const struct object *object)
 {
     buffer_put_key(begin(sink, RECORD_CREATE, object), object->definition);
+    buffer_put_uint(&sink->body, object->anonymous, 1);
     if (sink->commit) {
         const struct header_options *options = &object->header.options;
         buffer_put_uint(&sink->note, options->track_times, 1);
@@ -172,6 +173,14 @@ static status emit_edits(struct sink *sink, const struct object *object)
         TRY(emit_link(sink, object, (const struct link_edit *)edit));
     for (const struct edit *edit = object->attributes.first; edit; edit = edit->next)
         TRY(emit_attribute(sink, object, (const struct attribute *)edit));
+    if (object->comment) {
+        buffer_put_string(begin(sink, RECORD_COMMENT, object), object->comment);
+        TRY(finish(sink));
+    }
+    if (object->pins != 0) {
+        buffer_put_uint(begin(sink, RECORD_PINS, object), (uint64_t)object->pins, 8);
+        TRY(finish(sink));
+    }
     const struct dataset *dataset = object->dataset;
     if (!dataset || !dataset->resized)
         return OK;

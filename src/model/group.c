@@ -1,6 +1,7 @@
 #include "model/group.h"
 
 #include "model/definition.h"
+#include "model/listing.h"
 
 enum { NAME_MAX_BYTES = 65000 };
 
@@ -69,6 +70,7 @@ status entry_open(struct object **out, struct file *file, const struct entry *en
 {
     if (!entry->target)
         return object_open(out, file, entry->link.address);
+    TRY(object_ready(entry->target));
     *out = object_retain(entry->target);
     return OK;
 }
@@ -153,6 +155,7 @@ static status record(struct object *group, const struct link_edit *history)
     struct link_edit *old = find_edit(group, edit->edit.name);
     TRY(edit_set_put(&group->links, &edit->edit, old ? &old->edit : NULL));
     edit = old;
+    listings_drop(group->link_listings);
     return OK;
 }
 

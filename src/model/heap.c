@@ -2,6 +2,7 @@
 
 #include "base/checked.h"
 #include "format/global_heap.h"
+#include "model/object.h"
 
 enum { CACHED_COLLECTIONS = 8, LARGEST_SHARED_COLLECTION = 256 * KIB };
 
@@ -141,6 +142,33 @@ status heap_attach(struct convert_context *context, struct file *file)
     context->heap_get = get_value;
     context->heap_put = put_value;
     return OK;
+}
+
+/* The claim has no size, so the commit frees nothing for it. */
+static status put_claimed(struct heap_id *out, struct file *file, const struct claim_key *key,
+                          struct bytes value)
+{
+    struct claim claim;
+    TRY(claims_get(&claim, file->claims, key, ALONE));
+    *out = (struct heap_id){claim.address, claim.mask};
+    if (claim.version > 0)
+        return OK;
+    TRY(put_value(out, file->heap, value));
+    TRY(heap_flush(file));
+    return claims_put(file->claims, key,
+                      (struct claim){.address = out->address, .mask = out->index}, ALONE);
+}
+
+status heap_put_shared(struct heap_id *out, struct file *file, struct bytes value)
+{
+    TRY(heap_attach(&(struct convert_context){0}, file));
+    if (file->team->size == 1) {
+        TRY(put_value(out, file->heap, value));
+        return heap_flush(file);
+    }
+    struct claim_key key = {.store = key_derive((struct digest){0}, value.data, value.size)};
+    TRY(claims_lock(file->claims, &key, ALONE));
+    return claims_unlock(file->claims, &key, ALONE, put_claimed(out, file, &key, value));
 }
 
 void heap_free(struct heap *heap)

@@ -9,6 +9,9 @@
 MUST_CHECK status heap_attach(struct convert_context *context, struct file *file);
 MUST_CHECK status heap_flush(struct file *file);
 
+/* Stores a value once for all ranks, so that ranks which store the same get the same identifier. */
+MUST_CHECK status heap_put_shared(struct heap_id *out, struct file *file, struct bytes value);
+
 /* Flushes, and leaves the current collection for good. */
 MUST_CHECK status heap_seal(struct file *file);
 

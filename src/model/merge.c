@@ -75,7 +75,7 @@ static status merge_creation(struct incoming *in)
     struct object *known = object_find(file, in->key);
     if (in->own) {
         known->fate.creators = &in->vote->ranks;
-        return OK;
+        return known->kind == OBJECT_DATATYPE ? object_find_address(known) : OK;
     }
     CLEANUP(header_free) struct header header;
     const char *path;
@@ -85,6 +85,10 @@ static status merge_creation(struct incoming *in)
     AUTO_OBJECT struct object *object = NULL;
     TRY(object_create(&object, file, in->key, &header));
     object->fate.creators = &in->vote->ranks;
+    (void)cursor_key(&in->c);
+    object->anonymous = cursor_u8(&in->c);
+    if (object->kind == OBJECT_DATATYPE) /* Those that share it name it by its address. */
+        TRY(object_find_address(object));
     return object_name(object, *path ? path : NULL);
 }
 
@@ -275,6 +279,14 @@ static status merge_reach(struct incoming *in, struct object *object)
     return OK;
 }
 
+/* The larger count wins, since too low a count would lose the object. */
+static void merge_pins(struct incoming *in, struct object *object)
+{
+    int64_t pins = (int64_t)cursor_u64(&in->c);
+    if (object->pins == 0 || pins > object->pins)
+        object->pins = pins;
+}
+
 static status merge_record(struct incoming *in, enum record_kind kind)
 {
     if (kind == RECORD_CREATE)
@@ -292,6 +304,11 @@ static status merge_record(struct incoming *in, enum record_kind kind)
         return merge_extent(in, object);
     case RECORD_REACH:
         return merge_reach(in, object);
+    case RECORD_COMMENT:
+        return object->comment ? OK : object_set_comment(object, cursor_string(&in->c));
+    case RECORD_PINS:
+        merge_pins(in, object);
+        return OK;
     case RECORD_WROTE:
         object->fate.writers = &in->vote->ranks;
         return OK;

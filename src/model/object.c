@@ -5,7 +5,7 @@
 #include "base/checked.h"
 #include "model/attribute.h"
 #include "model/dataset.h"
-#include "model/group.h"
+#include "model/listing.h"
 
 static uint64_t key_hash(struct digest key)
 {
@@ -76,6 +76,10 @@ struct digest header_definition(const struct header *header)
 
 static void unload(struct object *object)
 {
+    listings_drop(object->link_listings);
+    listings_drop(object->attribute_listings);
+    free(TAKE(object->comment));
+    object->pins = 0;
     edit_set_clear(&object->links, link_edit_drop);
     edit_set_clear(&object->attributes, attribute_edit_drop);
     dataset_free(TAKE(object->dataset));
@@ -142,6 +146,21 @@ status object_create(struct object **out, struct file *file, struct digest key,
     return OK;
 }
 
+status object_create_anonymous(struct object **out, struct file *file, struct header *header)
+{
+    TRY(file_check_writable(file));
+    header_stamp_birth(header);
+    struct digest key = key_derive(header_definition(header), "", 1);
+    struct object *first = object_find(file, key);
+    if (first) {
+        first->likes++;
+        key = key_derive(key, &first->likes, sizeof first->likes);
+    }
+    TRY(object_create(out, file, key, header));
+    (*out)->anonymous = file->removals = true;
+    return OK;
+}
+
 struct object *object_retain(struct object *object)
 {
     object->references++;
@@ -166,8 +185,50 @@ status object_edit(struct object *object)
     TRY(object_ready(object));
     if (object->edited)
         return OK;
+    TRY(header_check_writable(&object->header));
     TRY(VECTOR_PUSH(&object->file->edited, object));
     object_retain(object)->edited = true;
+    return OK;
+}
+
+uint32_t object_link_count(const struct object *object)
+{
+    int64_t count = object->added_links + object->pins;
+    if (!object_is_new(object) && !object->orphan)
+        count += object->header.link_count;
+    return count > 0 ? (uint32_t)count : 0;
+}
+
+status object_pin(struct object *object, int change)
+{
+    TRY(object_edit(object));
+    REQUIRE(change > 0 || object_link_count(object) > 0, E_RANGE, "the link count of %s is zero",
+            object_path(object));
+    object->pins += change;
+    object->file->removals |= change < 0;
+    return OK;
+}
+
+status object_comment(const char **out, const struct object *object)
+{
+    const struct message *message = header_find(&object->header, MESSAGE_COMMENT);
+    *out = object->comment ? object->comment : "";
+    if (object->comment || !message)
+        return OK;
+    struct cursor c = cursor_over(message->body.data, message->body.size);
+    *out = cursor_string(&c);
+    REQUIRE(!c.overrun, E_CORRUPT, "the comment of %s has no end", object_path(object));
+    return OK;
+}
+
+status object_set_comment(struct object *object, const char *comment)
+{
+    TRY(object_edit(object));
+    TRY(header_check_size(&object->header, strlen(comment) + 1));
+    char *copy = strdup(comment);
+    REQUIRE_MEMORY(copy);
+    free(object->comment);
+    object->comment = copy;
     return OK;
 }
 
@@ -226,6 +287,21 @@ status object_address(uint64_t *out, struct object *object)
     return OK;
 }
 
+status object_find_address(struct object *object)
+{
+    struct file *file = object->file;
+    if (object->address != ADDR_UNDEF)
+        return OK;
+    struct claim_key key = {.store = object_anchor_store(object)};
+    struct claim anchor;
+    TRY(claims_get(&anchor, file->claims, &key, TOGETHER));
+    if (anchor.version > 0) {
+        TRY(table_add(&file->reserved, hash_u64(anchor.address), object));
+        object->address = anchor.address;
+    }
+    return OK;
+}
+
 static struct digest foreign_digest(uint64_t owner, enum name_kind kind, const char *name)
 {
     return digest_extend((struct digest){owner, kind}, name, strlen(name));
@@ -277,7 +353,7 @@ void objects_settle(struct file *file)
         struct object *object = *edited;
         object->gone |= object_is_new(object);
         unload(object);
-        object->edited = object->wrote = false;
+        object->edited = object->wrote = object->anonymous = false;
         object->fate = (struct fate){0};
     }
     VECTOR_EACH (edited, &file->edited)

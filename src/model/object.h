@@ -10,11 +10,14 @@
 
 enum object_kind { OBJECT_GROUP, OBJECT_DATASET, OBJECT_DATATYPE };
 
+enum listing_order { BY_NAME, BY_CREATION, AS_STORED, LISTING_ORDERS };
+
 /* What rank zero works out about an edited object during a commit. */
 struct fate {
     const rank_set *creators, *writers;
-    bool in_use;   /* Some rank has it open. */
-    bool rejected; /* Ranks defined it differently. */
+    const struct link_edit *first_link; /* To an anonymous object. */
+    bool in_use;                        /* Some rank has it open. */
+    bool rejected;                      /* Ranks defined it differently. */
     bool doomed, lost_link;
     int64_t links;
     struct removal {
@@ -31,19 +34,25 @@ struct object {
     uint64_t address; /* ADDR_UNDEF for a new object, unless one has been reserved. */
     char *path;       /* One way that it was reached, for messages; may be NULL. */
     enum object_kind kind;
-    bool loaded; /* `header` and `kind` are current. */
-    bool edited; /* It is in file->edited. */
-    bool wrote;  /* This rank has put data, links or attributes in it since the last commit. */
-    bool orphan; /* It is in file->orphans: in the file, with no link to it. */
-    bool gone;   /* A commit destroyed it. */
+    bool loaded;    /* `header` and `kind` are current. */
+    bool edited;    /* It is in file->edited. */
+    bool wrote;     /* This rank has put data, links or attributes in it since the last commit. */
+    bool orphan;    /* It is in file->orphans: in the file, with no link to it. */
+    bool anonymous; /* It is new, and was created without a name. */
+    bool gone;      /* A commit destroyed it. */
     struct header header;     /* For a new object, its definition. */
     struct digest definition; /* Of a new object. */
+
+    uint64_t likes; /* Of the first anonymous object of its definition: how many followed. */
 
     int64_t added_links;
     struct edit_set links, attributes;
     int64_t next_link_order, next_attribute_order; /* Negative until looked up. */
     uint64_t attributes_version;                   /* Rises whenever an attribute is replaced. */
     struct dataset *dataset;                       /* Decoded when first needed. */
+    char *comment;                                 /* A new one, which may be empty; or NULL. */
+    int64_t pins; /* What the program has added to its link count. */
+    struct listing *link_listings[LISTING_ORDERS], *attribute_listings[LISTING_ORDERS];
     struct fate fate;
 };
 
@@ -75,6 +84,10 @@ MUST_CHECK status object_open(struct object **out, struct file *file, uint64_t a
 MUST_CHECK status object_create(struct object **out, struct file *file, struct digest key,
                                 struct header *header);
 
+/* The same for an object without a name. The nth that ranks create alike is one object. */
+MUST_CHECK status object_create_anonymous(struct object **out, struct file *file,
+                                          struct header *header);
+
 struct object *object_retain(struct object *object);
 void object_release(struct object *object); /* NULL is allowed. */
 
@@ -91,6 +104,14 @@ MUST_CHECK status object_ready(struct object *object);
 /* Call before changing an object. Fails if the file is not writable. */
 MUST_CHECK status object_edit(struct object *object);
 
+/* How many links, and datasets and attributes that share it, this rank knows of. */
+uint32_t object_link_count(const struct object *object);
+MUST_CHECK status object_pin(struct object *object, int change);
+
+/* Empty if there is none. It lasts until the object is next changed. */
+MUST_CHECK status object_comment(const char **out, const struct object *object);
+MUST_CHECK status object_set_comment(struct object *object, const char *comment);
+
 /* Sets the path for messages, if there is none. */
 MUST_CHECK status object_name(struct object *object, const char *path);
 const char *object_path(const struct object *object);
@@ -102,6 +123,9 @@ struct digest header_definition(const struct header *header);
 
 /* Its address for life. A new object claims one, which all ranks then find. */
 MUST_CHECK status object_address(uint64_t *out, struct object *object);
+
+/* Gives it the address that any rank has claimed for it, if one has. During a commit. */
+MUST_CHECK status object_find_address(struct object *object);
 struct digest object_anchor_store(const struct object *object);
 
 /* Names that other ranks created and that this rank may yet create, meaning the same thing. */

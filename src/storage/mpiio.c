@@ -152,8 +152,13 @@ static const struct backend mpiio_backend = {
 static status open_handle(MPI_File *out, MPI_Comm comm, const char *path, enum storage_mode mode,
                           MPI_Info info)
 {
-    int access = mode == STORAGE_READ ? MPI_MODE_RDONLY : MPI_MODE_RDWR;
-    if (mpi_check(MPI_File_open(comm, path, access, info, out), "MPI_File_open") != OK) {
+    static const int access[] = {
+        [STORAGE_READ] = MPI_MODE_RDONLY,
+        [STORAGE_UPDATE] = MPI_MODE_RDWR,
+        [STORAGE_CREATE_NEW] = MPI_MODE_RDWR | MPI_MODE_CREATE | MPI_MODE_EXCL,
+        [STORAGE_REPLACE] = MPI_MODE_RDWR | MPI_MODE_CREATE,
+    };
+    if (mpi_check(MPI_File_open(comm, path, access[mode], info, out), "MPI_File_open") != OK) {
         struct failure cause = *error_latest();
         return FAIL(E_NO_FILE, "unable to open file '%s'%s: %s", path,
                     strchr(path, ':') ? " (MPI-IO may take what precedes ':' for a file system)"
@@ -182,5 +187,5 @@ status storage_open_mpiio(struct storage **out, const char *path, enum storage_m
     REQUIRE_MEMORY(file);
     file->handle = handle;
     *out = &TAKE(file)->storage;
-    return OK;
+    return mode == STORAGE_REPLACE ? team_agree(team, mpiio_resize(*out, 0)) : OK;
 }

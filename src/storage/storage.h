@@ -39,8 +39,8 @@ MUST_CHECK status storage_open_posix(struct storage **out, const char *path, enu
 MUST_CHECK status storage_open_memory(struct storage **out, const char *path,
                                       enum storage_mode mode, bool write_back);
 
-/* Opens an existing file, for STORAGE_READ or STORAGE_UPDATE. Open, sync, resize and close are
- * collective; reads and writes are not. `hints` is as team_hints_capture makes it, or NULL. */
+/* Open, sync, resize and close are collective; reads and writes are not. `hints` is as
+ * team_hints_capture makes it, or NULL. If a failure leaves *out set, every rank must close it. */
 MUST_CHECK status storage_open_mpiio(struct storage **out, const char *path, enum storage_mode mode,
                                      struct team *team, const char *hints);
 

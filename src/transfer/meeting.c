@@ -6,7 +6,7 @@
 #include "transfer/open.h"
 
 /* In rising order of urgency: a rank that waits to flush or close serves transfers meanwhile. */
-enum purpose { TO_LEAVE, TO_OPEN, TO_CLOSE, TO_FLUSH, TO_READ, TO_WRITE };
+enum purpose { TO_LEAVE, TO_OPEN, TO_GATHER, TO_CLOSE, TO_FLUSH, TO_READ, TO_WRITE };
 
 enum word {
     CHOICE, /* The purpose, then the file, the oldest first. */
@@ -89,6 +89,8 @@ static status serve(struct team *team, struct visit *visit, const uint64_t words
         TRY(claims_publish(team));
     if (purpose == TO_LEAVE)
         return OK;
+    if (purpose == TO_GATHER)
+        return team_agree(team, mine ? OK : FAIL(E_ARGUMENT, "it is in another collective call"));
     if (purpose == TO_OPEN)
         return serve_open(team, visit, mine);
     struct file *file = file_of(team, words[CHOICE]);
@@ -144,6 +146,13 @@ status meeting_open(struct file **out, const struct open_request *request, statu
     visit.request = request;
     visit.opened = out;
     return attend(request->team, &visit);
+}
+
+status meeting_gather(struct team *team)
+{
+    struct visit visit;
+    visit_begin(&visit, TO_GATHER, NULL, OK);
+    return attend(team, &visit);
 }
 
 status meeting_flush(struct file *file, bool sync)

@@ -12,6 +12,7 @@
 MUST_CHECK status meeting_transfer(struct job *job, status ready);
 
 MUST_CHECK status meeting_open(struct file **out, const struct open_request *request, status ready);
+MUST_CHECK status meeting_gather(struct team *team);
 MUST_CHECK status meeting_flush(struct file *file, bool sync);
 MUST_CHECK status meeting_close(struct file *file);
 

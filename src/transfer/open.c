@@ -12,6 +12,17 @@ static bool same_identity(struct file_identity a, struct file_identity b)
     return a.device == b.device && a.inode == b.inode;
 }
 
+/* As in "lustre:/scratch/out.h5", which only MPI-IO understands. */
+static bool names_file_system(const char *path)
+{
+    static const char *const prefixes[] = {
+        "ufs:", "nfs:", "lustre:", "gpfs:", "xfs:", "daos:", "ime:", "pvfs2:", "panfs:"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (strncmp(path, prefixes[i], strlen(prefixes[i])) == 0)
+            return true;
+    return false;
+}
+
 /* Striping can only be asked for through MPI-IO. */
 static bool uses_mpiio(const struct open_request *request)
 {
@@ -22,7 +33,7 @@ static bool uses_mpiio(const struct open_request *request)
             return true;
         key += strlen(key) + 1;
     }
-    return request->team->use_mpiio || storage_names_file_system(request->path);
+    return request->team->use_mpiio || names_file_system(request->path);
 }
 
 /* The file that this open must share, since two views of one file would ruin each other. */

@@ -87,8 +87,7 @@ static status run_step(void *context, size_t index, unsigned worker)
     TRY(pipeline_encode(encoded, &step->mask, &job->dataset->pipeline,
                         (struct bytes){chunk, job->chunk_size}, bench->filters));
     step->size = encoded->size - step->at;
-    REQUIRE(step->size <= chunk_index_size_limit(&job->dataset->layout), E_LIMIT,
-            "the filters made a chunk of %zu bytes, more than its index can record", step->size);
+    REQUIRE(step->size <= UINT32_MAX, E_LIMIT, "the filters made a chunk of 4 GiB or more");
     return OK;
 }
 

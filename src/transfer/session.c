@@ -8,6 +8,11 @@ status session_open(struct file **out, const struct open_request *request, statu
     return meeting_open(out, request, ready == OK ? settings_check() : ready);
 }
 
+status session_gather(struct team *team)
+{
+    return meeting_gather(team);
+}
+
 static status with_deferred(struct file *file, status result)
 {
     if (result == OK)

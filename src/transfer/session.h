@@ -18,6 +18,9 @@ struct open_request {
  * shared. `ready` is the outcome of this rank's own checks; a failure fails every rank. */
 MUST_CHECK status session_open(struct file **out, const struct open_request *request, status ready);
 
+/* Brings the team together for a step that concerns no open file. */
+MUST_CHECK status session_gather(struct team *team);
+
 /* With `sync`, waits for stable storage. */
 MUST_CHECK status session_flush(struct file *file, bool sync);
 

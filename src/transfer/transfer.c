@@ -2,6 +2,7 @@
 
 #include "base/checked.h"
 #include "model/heap.h"
+#include "space/select.h"
 #include "transfer/chunks.h"
 #include "transfer/exchange.h"
 #include "transfer/meeting.h"
@@ -211,6 +212,13 @@ status transfer_run(const struct transfer *transfer)
 {
     TRY_IN(run(transfer), "dataset %s", object_path(transfer->dataset));
     return transfer->writing ? stages_make_room(transfer->dataset->file) : OK;
+}
+
+status transfer_run_many(const struct transfer transfers[], size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        TRY(transfer_run(&transfers[i]));
+    return OK;
 }
 
 status transfer_decline(struct file *file, bool writing, status failure)

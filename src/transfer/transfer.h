@@ -20,6 +20,10 @@ MUST_CHECK status transfer_check(const struct transfer *transfer);
 
 MUST_CHECK status transfer_run(const struct transfer *transfer);
 
+/* Transfers in one file and one direction that have passed transfer_check. Ranks may differ in how
+ * many they bring. */
+MUST_CHECK status transfer_run_many(const struct transfer transfers[], size_t count);
+
 /* Attends a collective transfer for a rank whose arguments failed with `failure`, and returns that.
  * A write then changes nothing and fails on the other ranks too. */
 MUST_CHECK status transfer_decline(struct file *file, bool writing, status failure);

@@ -1,0 +1,277 @@
+#include "api/file_handle.h"
+
+#include <unistd.h>
+
+#include "api/api.h"
+#include "api/plist.h"
+#include "api/startup.h"
+#include "transfer/session.h"
+#include "transfer/transfer.h"
+
+static struct file_handle *handles;
+
+struct file_handle *file_handle_first(void)
+{
+    return handles;
+}
+
+struct file_handle *id_file(hid_t id)
+{
+    return id_object(id, H5I_FILE);
+}
+
+static status shut(struct file_handle *handle)
+{
+    if (!handle->open)
+        return OK;
+    struct file_handle **link = &handles;
+    while (*link != handle)
+        link = &(*link)->next;
+    *link = handle->next;
+    handle->open = false;
+    return session_close(handle->file);
+}
+
+status file_handle_release(struct file_handle *handle)
+{
+    if (--handle->holders > 0)
+        return OK;
+    struct failure first = {0};
+    (void)error_keep(&first, shut(handle));
+    if (handle->access > H5P_DEFAULT)
+        (void)error_keep(&first, id_release(handle->access, H5I_GENPROP_LST));
+    object_release(handle->root.object);
+    if (handle->file)
+        file_release(handle->file);
+    if (handle->parent)
+        file_release(handle->parent);
+    free(handle->root.path);
+    free(handle->name);
+    free(handle->folder);
+    free(handle);
+    return error_restore(&first);
+}
+
+void file_handle_drop(struct file_handle *handle)
+{
+    if (handle->holders > 1) {
+        handle->holders--;
+        return;
+    }
+    struct failure earlier = *error_latest();
+    struct file *parent = handle->parent ? file_retain(handle->parent) : NULL;
+    status released = file_handle_release(handle);
+    if (released != OK && parent && !parent->closed)
+        (void)error_keep(&parent->deferred, released);
+    else if (released != OK)
+        error_warn("%s", error_latest()->text);
+    if (parent)
+        file_release(parent);
+    error_clear();
+    (void)error_restore(&earlier);
+}
+
+static status find_folder(char **out, const char *name)
+{
+    AUTO_FREE char *here = name[0] == '/' ? NULL : getcwd(NULL, 0);
+    const char *slash = strrchr(name, '/');
+    /* If the working folder has been removed, a relative path is the best there is. */
+    const char *start = here ? here : name[0] == '/' ? "" : ".";
+    if (asprintf(out, "%s%s%.*s", start, slash && name[0] != '/' ? "/" : "",
+                 slash ? (int)(slash - name) : 0, name) < 0)
+        *out = NULL;
+    REQUIRE_MEMORY(*out);
+    return OK;
+}
+
+/* Everything that can fail on one rank alone comes before the file is opened. */
+static status handle_new(struct file_handle **out, const char *name, hid_t fapl)
+{
+    struct file_handle *handle = *out = calloc(1, sizeof *handle);
+    REQUIRE_MEMORY(handle);
+    handle->id = H5I_INVALID_HID;
+    handle->holders = 1;
+    handle->root.file = handle;
+    handle->root.path = strdup("/");
+    handle->name = strdup(name);
+    REQUIRE_MEMORY(handle->root.path && handle->name);
+    TRY(find_folder(&handle->folder, name));
+    if (fapl != H5P_DEFAULT)
+        handle->access = plist_copy(fapl, H5P_CLS_FILE_ACCESS_ID_g);
+    return handle->access < 0 ? error_latest()->code : OK;
+}
+
+static status attach(struct file_handle *handle)
+{
+    struct file_handle **last = &handles;
+    while (*last)
+        last = &(*last)->next;
+    *last = handle;
+    handle->open = true;
+    struct file *file = handle->file;
+    if (handle->degree == H5F_CLOSE_DEFAULT && !file->parallel)
+        handle->degree = H5F_CLOSE_WEAK;
+    /* One rank's refusal to close would leave the others waiting for it. */
+    if (handle->degree == H5F_CLOSE_SEMI && file->team->size > 1)
+        handle->degree = H5F_CLOSE_DEFAULT;
+    TRY_IN(object_open(&handle->root.object, file, file->superblock.root), "the root group of %s",
+           handle->name);
+    return object_name(handle->root.object, "/");
+}
+
+static status hand_over(struct file_handle **out, struct file_handle *handle, status made)
+{
+    if (made == OK)
+        made = attach(handle);
+    if (made == OK)
+        *out = handle;
+    else if (handle)
+        file_handle_drop(handle);
+    return made;
+}
+
+static status draw_blueprint(struct file_blueprint *out, hid_t fcpl_id, const struct fapl *fapl)
+{
+    const struct fcpl *fcpl = plist_fcpl(fcpl_id);
+    if (!fcpl)
+        return E_IDENTIFIER;
+    REQUIRE(fapl->alignment <= 1 || fcpl->user_block % fapl->alignment == 0, E_ARGUMENT,
+            "the user block's size must be a multiple of the alignment");
+    out->superblock = (struct superblock){.version = fapl->low_bound >= H5F_LIBVER_V110 ? 3 : 2,
+                                          .base = fcpl->user_block,
+                                          .widths = fcpl->widths,
+                                          .group_leaf_k = fcpl->group_leaf_k,
+                                          .group_node_k = fcpl->group_node_k,
+                                          .chunk_node_k = fcpl->chunk_node_k};
+    out->root_header = plist_ocpl(fcpl_id)->header;
+    out->root_links = plist_gcpl(fcpl_id)->links;
+    return OK;
+}
+
+static struct open_request request_of(const char *name, enum storage_mode mode,
+                                      const struct fapl *fapl)
+{
+    bool parallel = fapl->driver == DRIVER_MPIO;
+    return (struct open_request){.path = name,
+                                 .team = parallel ? fapl->team : team_alone(),
+                                 .mode = mode,
+                                 .parallel = parallel,
+                                 .in_memory = fapl->driver == DRIVER_CORE,
+                                 .write_back = fapl->core_backing_store,
+                                 .lock = !parallel && storage_wants_lock(fapl->use_file_locking),
+                                 .hints = fapl->hints,
+                                 .low_bound = fapl->low_bound,
+                                 .high_bound = fapl->high_bound,
+                                 .alignment = fapl->alignment,
+                                 .alignment_threshold = fapl->alignment_threshold};
+}
+
+status file_handle_open(struct file_handle **out, const char *name, enum storage_mode mode,
+                        hid_t fcpl, hid_t fapl_id, status ready)
+{
+    const struct fapl *fapl = plist_fapl(fapl_id);
+    if (!fapl)
+        return E_IDENTIFIER;
+    struct open_request request = request_of(name, mode, fapl);
+    struct file_handle *handle = NULL;
+    struct file *file = NULL;
+    if (ready == OK && (!name || !name[0]))
+        ready = FAIL(E_ARGUMENT, "invalid file name: it is empty");
+    if (ready == OK && (mode == STORAGE_CREATE_NEW || mode == STORAGE_REPLACE))
+        ready = draw_blueprint(&request.blueprint, fcpl, fapl);
+    if (ready == OK)
+        ready = handle_new(&handle, name, fapl_id);
+    status opened = session_open(&file, &request, ready);
+    if (handle) {
+        handle->file = file;
+        handle->degree = fapl->close_degree;
+    }
+    return handle ? hand_over(out, handle, opened) : opened;
+}
+
+status file_handle_reopen(struct file_handle **out, const struct file_handle *original)
+{
+    TRY(file_check_usable(original->file));
+    struct file_handle *handle;
+    status made = handle_new(&handle, original->name, original->access);
+    if (made == OK) {
+        handle->file = file_retain(original->file);
+        handle->file->users++;
+        handle->degree = original->degree;
+    }
+    return hand_over(out, handle, made);
+}
+
+/* An identifier that closes may close others, so each is looked up again. */
+static status close_objects(const struct file_handle *handle)
+{
+    AUTO_FREE id_list ids = {0};
+    TRY(locations_list(&ids, H5F_OBJ_ALL));
+    VECTOR_EACH (id, &ids) {
+        const struct location *location = id_location_peek(*id);
+        if (location && location->file == handle)
+            TRY(id_destroy(*id));
+    }
+    return OK;
+}
+
+/* By default a parallel file closes here even if objects are open in it: waiting for them would
+ * make one rank's forgotten identifier hang the others. */
+static status close_identifier(void *object)
+{
+    struct file_handle *handle = object;
+    struct failure first = {0};
+    handle->id = H5I_INVALID_HID;
+    if (handle->degree == H5F_CLOSE_STRONG)
+        (void)error_keep(&first, close_objects(handle));
+    if (handle->degree == H5F_CLOSE_DEFAULT && !handle->parent)
+        (void)error_keep(&first, shut(handle));
+    else if (handle->open && handle->holders > 1 && handle->file->team->size == 1)
+        (void)error_keep(&first, session_flush(handle->file, false));
+    (void)error_keep(&first, file_handle_release(handle));
+    return error_restore(&first);
+}
+
+hid_t file_handle_identify(struct file_handle *handle)
+{
+    if (handle->id != H5I_INVALID_HID)
+        return id_retain(handle->id) == OK ? handle->id : H5I_INVALID_HID;
+    handle->holders++;
+    return handle->id = id_register(H5I_FILE, handle, close_identifier);
+}
+
+/* Every rank closes its files in the order of their opening, so all agree on that order. */
+static status shut_all(bool only_parallel)
+{
+    struct failure first = {0};
+    for (struct file_handle *handle = handles, *next; handle; handle = next) {
+        next = handle->next;
+        if (handle->file->parallel || !only_parallel)
+            (void)error_keep(&first, shut(handle));
+    }
+    return error_restore(&first);
+}
+
+static void close_before_finalize(void)
+{
+    CLEANUP(api_leave) struct api api = api_enter("MPI_Finalize", true);
+    struct failure first = {0};
+    (void)error_keep(&first, shut_all(true));
+    for (struct team *team = team_first(); team; team = team->next)
+        (void)error_keep(&first, session_leave(team));
+    if (first.code != OK && first.code != E_CONFLICT) /* The program cannot see a result. */
+        error_warn("in MPI_Finalize: %s", first.text);
+    error_clear();
+}
+
+void files_start(void)
+{
+    team_before_finalize(close_before_finalize);
+}
+
+status files_stop(void)
+{
+    status closed = shut_all(false);
+    transfers_stop();
+    return closed;
+}

@@ -1,0 +1,45 @@
+/* One opening of a file. Opening a file again gives another handle on the same view. */
+#pragma once
+
+#include "api/location.h"
+#include "storage/storage.h"
+
+struct file_handle {
+    struct location root; /* Not counted among the holders. */
+    struct file *file;
+    struct file_handle *next; /* In order of opening. */
+    hid_t id;                 /* H5I_INVALID_HID while it has none. */
+    unsigned holders;         /* Locations, and the identifier. */
+    bool open;
+    H5F_close_degree_t degree; /* The default only for a parallel file. */
+    hid_t access;              /* A copy of the access list, or H5P_DEFAULT. */
+    char *name;                /* As the program gave it. */
+    char *folder;              /* The absolute path of the folder that it is in. */
+    struct file *parent;       /* The file whose link led here, or NULL. */
+};
+
+/* These give a handle with one holder. `fcpl` is used only by the modes that create. A failure of
+ * the caller's own checks (`ready`) fails every rank. */
+MUST_CHECK status file_handle_open(struct file_handle **out, const char *name,
+                                   enum storage_mode mode, hid_t fcpl, hid_t fapl, status ready);
+MUST_CHECK status file_handle_reopen(struct file_handle **out, const struct file_handle *handle);
+
+/* Opens, for this rank alone, a file that `from` names. A relative name is looked for under each
+ * folder in the environment variable `variable`, under `prefix` (which may be NULL), beside `from`,
+ * and in the working folder. */
+MUST_CHECK status file_handle_follow(struct file_handle **out, struct file_handle *from,
+                                     const char *name, const char *variable, const char *prefix);
+
+/* Counts one holder fewer; with the last, closes the file. */
+MUST_CHECK status file_handle_release(struct file_handle *handle);
+
+/* The same for location_drop. */
+void file_handle_drop(struct file_handle *handle);
+
+/* A reference to the handle's identifier, which is made if there is none. */
+hid_t file_handle_identify(struct file_handle *handle);
+
+/* The oldest handle that is open. */
+struct file_handle *file_handle_first(void);
+
+struct file_handle *id_file(hid_t id);

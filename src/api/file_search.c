@@ -1,0 +1,82 @@
+/* Finding and opening a file that another file names. */
+#include "api/file_handle.h"
+
+struct search {
+    struct file_handle *from;
+    const char *name;
+    struct buffer path;
+    struct file_identity identity;
+    bool found;
+};
+
+/* A folder that starts with ${ORIGIN} is relative to that of the file that has the name. */
+static void look_in(struct search *search, const char *folder, size_t length)
+{
+    static const char ORIGIN[] = "${ORIGIN}";
+    if (search->found)
+        return;
+    search->path.size = 0;
+    if (length >= strlen(ORIGIN) && strncmp(folder, ORIGIN, strlen(ORIGIN)) == 0) {
+        buffer_print(&search->path, "%s/", search->from->folder);
+        folder += strlen(ORIGIN);
+        length -= strlen(ORIGIN);
+    }
+    buffer_print(&search->path, "%.*s%s%s", (int)length, folder, length > 0 ? "/" : "",
+                 search->name);
+    search->found = storage_identify(&search->identity, buffer_text(&search->path));
+}
+
+/* A file named by an absolute path may have moved, so it is then looked for by its last part. */
+static void look_everywhere(struct search *search, const char *variable, const char *prefix)
+{
+    if (search->name[0] == '/') {
+        look_in(search, "", 0);
+        search->name = strrchr(search->name, '/') + 1;
+    }
+    for (const char *list = getenv(variable); list && *list;) {
+        size_t length = strcspn(list, ":");
+        look_in(search, list, length);
+        list += length + (list[length] == ':');
+    }
+    if (prefix && prefix[0])
+        look_in(search, prefix, strlen(prefix));
+    look_in(search, "${ORIGIN}", strlen("${ORIGIN}"));
+    look_in(search, "", 0);
+    AUTO_FREE char *real = search->found ? NULL : realpath(search->from->name, NULL);
+    if (real)
+        look_in(search, real, (size_t)(strrchr(real, '/') - real));
+}
+
+/* One rank cannot open or close a team's file by itself, so it borrows the team's handle. */
+static struct file_handle *shared_with_others(struct file_identity identity)
+{
+    for (struct file_handle *handle = file_handle_first(); handle; handle = handle->next) {
+        const struct file *file = handle->file;
+        if (file->team->size > 1 && file->identity.device == identity.device &&
+            file->identity.inode == identity.inode)
+            return handle;
+    }
+    return NULL;
+}
+
+status file_handle_follow(struct file_handle **out, struct file_handle *from, const char *name,
+                          const char *variable, const char *prefix)
+{
+    struct search search = {.from = from, .name = name};
+    look_everywhere(&search, variable, prefix);
+    CLEANUP(buffer_free) struct buffer path = search.path;
+    TRY(buffer_status(&path));
+    struct file *parent = from->file;
+    if (search.found && (*out = shared_with_others(search.identity))) {
+        (*out)->holders++;
+        return OK;
+    }
+    /* Ranks that each opened it for writing would ruin it. */
+    bool writable = parent->writable && parent->team->size == 1;
+    TRY(file_handle_open(out, search.found ? buffer_text(&path) : name,
+                         writable ? STORAGE_UPDATE : STORAGE_READ, H5P_DEFAULT,
+                         parent->parallel ? H5P_DEFAULT : from->access, OK));
+    (*out)->parent = file_retain(parent);
+    (*out)->degree = H5F_CLOSE_WEAK;
+    return OK;
+}

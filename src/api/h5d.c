@@ -1,0 +1,159 @@
+/* H5D: opening, resizing and asking about datasets. */
+#include "api/h5d.h"
+
+#include "api/api.h"
+#include "api/h5f.h"
+#include "api/h5s.h"
+#include "api/h5t.h"
+#include "api/path.h"
+#include "api/plist.h"
+#include "base/checked.h"
+#include "transfer/transfer.h"
+
+struct dataset *id_dataset(struct location **location, hid_t id)
+{
+    struct location *found = id_object(id, H5I_DATASET);
+    struct dataset *dataset;
+    if (location)
+        *location = found;
+    return found && dataset_of(&dataset, found->object) == OK ? dataset : NULL;
+}
+
+struct type *dataset_id_type(hid_t id)
+{
+    const struct dataset *dataset = id_dataset(NULL, id);
+    return dataset ? dataset->type : NULL;
+}
+
+hid_t dataset_register(status found, struct location *location, hid_t dapl)
+{
+    hid_t id = location_register_as(found, location, OBJECT_DATASET);
+    if (id < 0 || dapl == H5P_DEFAULT)
+        return id;
+    hid_t access = plist_copy(dapl, H5P_CLS_DATASET_ACCESS_ID_g);
+    if (access < 0)
+        return api_herr(id_destroy(id) == OK ? E_MEMORY : E_IDENTIFIER);
+    id_location_peek(id)->access = access;
+    return id;
+}
+
+hid_t H5Dopen2(hid_t from, const char *name, hid_t dapl)
+{
+    API_SCOPE;
+    AUTO_LOCATION struct location dataset = {0};
+    return dataset_register(path_open(&dataset, from, name, dapl), &dataset, dapl);
+}
+
+hid_t H5Dopen1(hid_t from, const char *name)
+{
+    API_SCOPE;
+    AUTO_LOCATION struct location dataset = {0};
+    return dataset_register(path_open(&dataset, from, name, H5P_DEFAULT), &dataset, H5P_DEFAULT);
+}
+
+herr_t H5Dclose(hid_t id)
+{
+    API_SCOPE;
+    return api_herr(id_release(id, H5I_DATASET));
+}
+
+herr_t H5Dflush(hid_t id)
+{
+    API_SCOPE;
+    return flush_object(id_location_of(id, H5I_DATASET));
+}
+
+static herr_t resize(hid_t id, const hsize_t size[], bool may_shrink)
+{
+    struct location *location;
+    const struct dataset *dataset = id_dataset(&location, id);
+    if (!dataset)
+        return -1;
+    if (!size)
+        return api_herr(FAIL(E_ARGUMENT, "the size is NULL"));
+    uint64_t dims[MAX_RANK];
+    for (unsigned d = 0; d < dataset->extent.rank; d++)
+        dims[d] = max_u64(size[d], may_shrink ? 0 : dataset->extent.dims[d]);
+    return api_herr(transfer_resize(location->object, dims));
+}
+
+herr_t H5Dset_extent(hid_t id, const hsize_t size[])
+{
+    API_SCOPE;
+    return resize(id, size, true);
+}
+
+herr_t H5Dextend(hid_t id, const hsize_t size[])
+{
+    API_SCOPE;
+    return resize(id, size, false);
+}
+
+hid_t H5Dget_space(hid_t id)
+{
+    API_SCOPE;
+    const struct dataset *dataset = id_dataset(NULL, id);
+    struct space *space;
+    return dataset && space_create(&space, &dataset->extent) == OK ? space_register(space)
+                                                                   : H5I_INVALID_HID;
+}
+
+hid_t H5Dget_type(hid_t id)
+{
+    API_SCOPE;
+    struct location *location;
+    const struct dataset *dataset = id_dataset(&location, id);
+    return dataset ? type_register_stored(dataset->type, dataset->type_owner, location)
+                   : H5I_INVALID_HID;
+}
+
+hid_t H5Dget_access_plist(hid_t id)
+{
+    API_SCOPE;
+    const struct location *location = id_location_of(id, H5I_DATASET);
+    return location ? plist_copy(location->access, H5P_CLS_DATASET_ACCESS_ID_g) : H5I_INVALID_HID;
+}
+
+/* The dataset, as id_dataset gives it. */
+static const struct dataset *find_storage(struct storage_facts *out, hid_t id)
+{
+    struct location *location;
+    const struct dataset *dataset = id_dataset(&location, id);
+    return dataset && transfer_storage(out, location->object) == OK ? dataset : NULL;
+}
+
+hsize_t H5Dget_storage_size(hid_t id)
+{
+    API_SCOPE;
+    struct storage_facts facts;
+    return find_storage(&facts, id) ? facts.size : 0;
+}
+
+haddr_t H5Dget_offset(hid_t id)
+{
+    API_SCOPE;
+    struct storage_facts facts;
+    const struct dataset *dataset = find_storage(&facts, id);
+    if (!dataset || facts.address == ADDR_UNDEF)
+        return HADDR_UNDEF;
+    return dataset->file->superblock.base + facts.address;
+}
+
+herr_t H5Dget_space_status(hid_t id, H5D_space_status_t *out)
+{
+    API_SCOPE;
+    struct storage_facts facts;
+    const struct dataset *dataset = find_storage(&facts, id);
+    if (!dataset)
+        return -1;
+    if (!out)
+        return api_herr(FAIL(E_ARGUMENT, "the pointer for the result is NULL"));
+    const struct layout *layout = &dataset->layout;
+    uint64_t chunks = layout->kind == H5D_CHUNKED;
+    for (unsigned d = 0; d < layout->rank; d++)
+        chunks *= divide_up(dataset->extent.dims[d], layout->chunk_dims[d]);
+    *out = facts.chunks < chunks ? H5D_SPACE_STATUS_PART_ALLOCATED : H5D_SPACE_STATUS_ALLOCATED;
+    if (facts.size == 0 && layout->kind != H5D_COMPACT)
+        *out = H5D_SPACE_STATUS_NOT_ALLOCATED;
+    return 0;
+}

@@ -1,0 +1,226 @@
+#include "api/location.h"
+
+#include "api/api.h"
+#include "api/file_handle.h"
+#include "api/h5t.h"
+#include "api/walk.h"
+#include "base/checked.h"
+#include "model/dataset.h"
+
+/* Joins the parts of `name` to a path, leaving out "." and repeated slashes. */
+static status path_join(char **out, const char *start, const char *name)
+{
+    if (name[0] == '/' || strcmp(start, "/") == 0)
+        start = "";
+    char *path = *out = malloc(strlen(start) + strlen(name) + 2);
+    REQUIRE_MEMORY(path);
+    char *end = stpcpy(path, start);
+    while (*name) {
+        size_t length = strcspn(name, "/");
+        if (length > 1 || (length == 1 && name[0] != '.')) {
+            *end++ = '/';
+            end = mempcpy(end, name, length);
+        }
+        name += length + (name[length] == '/');
+    }
+    if (end == path)
+        *end++ = '/';
+    *end = '\0';
+    return OK;
+}
+
+status location_make(struct location *out, struct object *object, const struct location *near,
+                     const char *name)
+{
+    AUTO_FREE char *path = NULL;
+    if (name && (near->path || name[0] == '/'))
+        TRY(path_join(&path, near->path ? near->path : "", name));
+    TRY(object_name(object, path));
+    near->file->holders++;
+    *out = (struct location){object_retain(object), near->file, TAKE(path), H5P_DEFAULT};
+    return OK;
+}
+
+status location_copy(struct location *out, const struct location *location)
+{
+    return location_make(out, location->object, location, "");
+}
+
+status location_at_address(struct location *out, const struct location *near, uint64_t address)
+{
+    AUTO_OBJECT struct object *object = NULL;
+    REQUIRE(address != ADDR_UNDEF && address != 0, E_ARGUMENT,
+            "the address or reference leads to no object");
+    TRY(object_open(&object, near->object->file, address));
+    return location_make(out, object, near, NULL);
+}
+
+/* Gives the handle, which still counts this holder. */
+static struct file_handle *let_go(struct location *location)
+{
+    object_release(location->object);
+    free(location->path);
+    return location_take(location).file;
+}
+
+void location_drop(struct location *location)
+{
+    if (location->object)
+        file_handle_drop(let_go(location));
+}
+
+struct location *location_keep(struct location *location)
+{
+    struct location *kept = malloc(sizeof *kept);
+    if (!kept) {
+        error_record(E_MEMORY, "out of memory");
+        return NULL;
+    }
+    *kept = location_take(location);
+    kept->object->users++;
+    return kept;
+}
+
+status location_close(struct location *location)
+{
+    hid_t access = location->access;
+    location->object->users--;
+    TRY(file_handle_release(let_go(location)));
+    return access == H5P_DEFAULT ? OK : id_release(access, H5I_GENPROP_LST);
+}
+
+status location_free(void *kept)
+{
+    AUTO_FREE struct location *location = kept;
+    return location_close(location);
+}
+
+/* An attribute's handle begins with the location of its owner. */
+static struct location *location_in(void *handle, H5I_type_t kind)
+{
+    if (handle && kind == H5I_FILE)
+        return &((struct file_handle *)handle)->root;
+    return handle && kind == H5I_DATATYPE ? ((struct type_handle *)handle)->committed : handle;
+}
+
+static bool has_location(H5I_type_t kind)
+{
+    return kind == H5I_FILE || kind == H5I_GROUP || kind == H5I_DATASET || kind == H5I_DATATYPE ||
+           kind == H5I_ATTR;
+}
+
+struct location *id_location_peek(hid_t id)
+{
+    H5I_type_t kind = id_kind(id);
+    return has_location(kind) && !id_is_future(id) ? location_in(id_object(id, kind), kind) : NULL;
+}
+
+struct location *id_location_of(hid_t id, H5I_type_t kind)
+{
+    void *handle = id_object(id, kind);
+    struct location *location = location_in(handle, kind);
+    if (handle && !location)
+        error_record(E_IDENTIFIER, "not a location: the datatype is not committed");
+    return location && object_ready(location->object) == OK ? location : NULL;
+}
+
+struct location *id_location(hid_t id)
+{
+    H5I_type_t kind = id_kind(id);
+    if (has_location(kind))
+        return id_location_of(id, kind);
+    if (id_check_live(id) == OK)
+        error_record(E_IDENTIFIER, "identifier %" PRId64 " is not of a file or an object", id);
+    error_prefix("not a location");
+    return NULL;
+}
+
+hid_t location_register(struct location *location)
+{
+    enum object_kind kind = location->object->kind;
+    if (kind == OBJECT_DATATYPE)
+        return type_register_committed(location);
+    struct dataset *dataset;
+    if (kind == OBJECT_DATASET && dataset_of(&dataset, location->object) != OK)
+        return H5I_INVALID_HID;
+    struct location *kept = location_keep(location);
+    if (!kept)
+        return H5I_INVALID_HID;
+    return id_register(kind == OBJECT_GROUP ? H5I_GROUP : H5I_DATASET, kept, location_free);
+}
+
+hid_t location_register_as(status found, struct location *location, enum object_kind kind)
+{
+    if (found != OK)
+        return H5I_INVALID_HID;
+    const struct object *object = location->object;
+    if (object->kind == kind)
+        return location_register(location);
+    return api_herr(FAIL(E_ARGUMENT, "not a %s: %s is a %s", object_kind_name(kind),
+                         object_path(object), object_kind_name(object->kind)));
+}
+
+status locations_list(id_list *out, unsigned kinds)
+{
+    static const struct {
+        unsigned bit;
+        H5I_type_t kind;
+    } order[] = {{H5F_OBJ_DATASET, H5I_DATASET},
+                 {H5F_OBJ_GROUP, H5I_GROUP},
+                 {H5F_OBJ_DATATYPE, H5I_DATATYPE},
+                 {H5F_OBJ_ATTR, H5I_ATTR}};
+    for (size_t i = 0; i < COUNT_OF(order); i++)
+        if (kinds & order[i].bit)
+            TRY(ids_of_kind(out, order[i].kind));
+    return OK;
+}
+
+status location_name(struct buffer *out, const struct location *location)
+{
+    const struct location *root = &location->file->root;
+    if (location->path || location->object == root->object) {
+        buffer_print(out, "%s", location->path ? location->path : "/");
+        return buffer_status(out);
+    }
+    CLEANUP(walk_end) struct walk walk;
+    TRY(walk_begin(&walk, root->object, H5_INDEX_NAME, H5_ITER_INC));
+    for (;;) {
+        const struct entry *entry;
+        TRY(walk_next(&entry, &walk));
+        if (!entry)
+            return OK;
+        if (walk.object == location->object) {
+            buffer_print(out, "/%s", buffer_text(&walk.path));
+            return buffer_status(out);
+        }
+    }
+}
+
+static status rename_location(struct location *location, const char *from, const char *to)
+{
+    size_t length = strlen(from);
+    const char *path = location->path;
+    if (!path || strncmp(path, from, length) != 0 || (path[length] && path[length] != '/'))
+        return OK;
+    AUTO_FREE char *old = TAKE(location->path);
+    return to ? path_join(&location->path, to, old + length + (old[length] == '/')) : OK;
+}
+
+status locations_rename(const struct location *group, const char *name,
+                        const struct location *new_group, const char *new_name)
+{
+    AUTO_FREE char *from = NULL, *to = NULL;
+    AUTO_FREE id_list ids = {0};
+    if (!group->path)
+        return OK;
+    TRY(path_join(&from, group->path, name));
+    if (new_group && new_group->path)
+        TRY(path_join(&to, new_group->path, new_name));
+    TRY(locations_list(&ids, H5F_OBJ_ALL));
+    VECTOR_EACH (id, &ids) {
+        struct location *location = id_location_peek(*id);
+        if (location && location->object->file == group->object->file)
+            TRY(rename_location(location, from, to));
+    }
+    return OK;
+}

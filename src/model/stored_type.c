@@ -1,0 +1,73 @@
+#include "model/stored_type.h"
+
+#include "format/datatype_message.h"
+#include "model/heap.h"
+
+status stored_type_encode(struct buffer *out, struct file *file, struct stored_type type)
+{
+    if (!type.owner)
+        return datatype_encode(out, type.type, file->high_bound);
+    uint64_t address;
+    TRY(object_edit(type.owner));
+    TRY(object_address(&address, type.owner));
+    message_encode_shared(out, file->medium.widths, address);
+    return buffer_status(out);
+}
+
+void stored_type_note_use(struct stored_type type)
+{
+    if (type.owner)
+        type.owner->added_links++;
+}
+
+status stored_type_define(struct header *out, struct file *file, struct header_options options,
+                          struct type *type)
+{
+    header_init(out, options);
+    TRY(type_check_storable(type));
+    CLEANUP(buffer_free) struct buffer body = {0};
+    TRY(stored_type_encode(&body, file, (struct stored_type){.type = type}));
+    TRY(buffer_status(&body));
+    return header_add(out, (struct message){.type = MESSAGE_DATATYPE,
+                                            .flags = MESSAGE_CONSTANT | MESSAGE_UNSHAREABLE,
+                                            .body = buffer_bytes(&body)});
+}
+
+status header_type(struct type **out, uint64_t *owner, struct file *file,
+                   const struct message *message)
+{
+    uint64_t address;
+    TRY(message_owner(&address, message, file->medium.widths));
+    if (owner)
+        *owner = address;
+    /* A new owner is not in the file yet. */
+    const struct object *unwritten = table_find(&file->reserved, hash_u64(address), NULL, NULL);
+    if (unwritten) {
+        REQUIRE(unwritten->kind == OBJECT_DATATYPE, E_CORRUPT, "a shared datatype is not one");
+        message = header_find(&unwritten->header, MESSAGE_DATATYPE);
+    }
+    CLEANUP(pool_free) struct pool pool = {0};
+    struct bytes body;
+    TRY(message_resolve(&body, &address, &file->medium, message, &pool));
+    return datatype_decode(out, body, file->medium.widths.offset);
+}
+
+static status put_shared(struct heap_id *out, void *file, struct bytes value)
+{
+    return heap_put_shared(out, file, value);
+}
+
+status stored_element(struct buffer *out, struct file *file, struct type *type,
+                      struct type *value_type, const void *value)
+{
+    AUTO_CONVERSION struct conversion *conversion = NULL;
+    TRY(conversion_plan(&conversion, type, value_type));
+    TRY(buffer_reset(out, type_size(type)));
+    if (!conversion) {
+        memcpy(out->data, value, out->size);
+        return OK;
+    }
+    memset(out->data, 0, out->size);
+    return conversion_run(conversion, out->data, value, 1,
+                          &(struct convert_context){.heap = file, .heap_put = put_shared});
+}
