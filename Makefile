@@ -48,7 +48,7 @@ test:
 	    $(if $(TESTS),--tests-regex '$(TESTS)')
 
 test-clients: all
-	@tests/clients/run "$(BUILD)"
+	@tests/clients/run "$(BUILD)" $(if $(TESTS),'$(TESTS)')
 
 bench: all
 	@bench/run "$(BUILD)" $(if $(ROWS),'$(ROWS)')

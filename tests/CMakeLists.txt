@@ -114,4 +114,7 @@ endif()
 
 add_dependencies(test_programs demo_program bench_program)
 
-include(parallel/tests.cmake)
+file(GLOB suites CONFIGURE_DEPENDS */tests.cmake)
+foreach(suite IN LISTS suites)
+    include(${suite})
+endforeach()
