@@ -170,7 +170,7 @@ static void set_up_medium(struct medium *medium, const struct superblock *superb
 
 status superblock_read(struct superblock *out, struct medium *medium)
 {
-    *out = (struct superblock){0};
+    *out = (struct superblock){.space = SPACE_DEFAULT_POLICY, .sharing = SHARING_DEFAULT_POLICY};
     bool found;
     TRY(superblock_locate(&found, &out->base, medium->storage));
     REQUIRE(found, E_NOT_HDF5, "file signature not found");

@@ -1,7 +1,8 @@
 /* The superblock, versions 0 to 3, with what its extension says. */
 #pragma once
 
-#include "storage/medium.h"
+#include "format/file_space.h"
+#include "format/shared_table.h"
 
 /* Marks that a writer sets in a version 3 superblock while it has the file open. */
 enum { SUPERBLOCK_WRITER = 1, SUPERBLOCK_SWMR_WRITER = 4 };
@@ -11,6 +12,8 @@ struct superblock {
     uint64_t base; /* Where it stands in the file: the size of the user block. */
     struct widths widths;
     unsigned group_leaf_k, group_node_k, chunk_node_k;
+    struct space_policy space;
+    struct sharing_policy sharing;
     uint64_t end;  /* End-of-file address, relative to the base. */
     uint64_t root; /* The root group's object header. */
     uint64_t extension;
