@@ -3,6 +3,7 @@
 
 #include "api/api.h"
 #include "api/h5t.h"
+#include "api/h5t_services.h"
 #include "api/plist.h"
 #include "format/datatype_message.h"
 #include "type/definition.h"
@@ -31,9 +32,58 @@ herr_t H5Tconvert(hid_t from_id, hid_t to_id, size_t count, void *values, void *
     if (!dxpl)
         return -1;
     struct convert_context context = dxpl->convert;
-    context.from_id = from_id;
-    context.to_id = to_id;
+    context.list = dxpl_id;
     return api_herr(convert_values(to, from, count, values, background, &context));
+}
+
+/* What H5Tfind gives for the library's own conversions. */
+static herr_t convert_builtin(hid_t from_id, hid_t to_id, H5T_cdata_t *state, size_t count,
+                              size_t stride, size_t background_stride, void *values,
+                              void *background, hid_t dxpl_id)
+{
+    API_SCOPE;
+    if (state && state->command != H5T_CONV_CONV)
+        return 0;
+    if (stride == 0)
+        return H5Tconvert(from_id, to_id, count, values, background, dxpl_id);
+    size_t background_step = background_stride ? background_stride : H5Tget_size(to_id);
+    for (size_t i = 0; i < count; i++)
+        if (H5Tconvert(from_id, to_id, 1, (uint8_t *)values + i * stride,
+                       background ? (uint8_t *)background + i * background_step : NULL,
+                       dxpl_id) < 0)
+            return -1;
+    return 0;
+}
+
+static status find_function(H5T_conv_t *out, H5T_cdata_t **state, struct type *to,
+                            struct type *from)
+{
+    static H5T_cdata_t builtin_states[2];
+    REQUIRE(state, E_ARGUMENT, "the pointer to the function's state is NULL");
+    struct converter *converter;
+    TRY(converter_find(&converter, to, from));
+    if (converter) {
+        *out = converter_function(state, converter);
+        converter_release(converter);
+        return OK;
+    }
+    AUTO_CONVERSION struct conversion *conversion = NULL;
+    TRY(conversion_plan(&conversion, to, from));
+    bool background =
+        conversion && (to->class == H5T_COMPOUND || conversion_keeps_destination(conversion));
+    *state = &builtin_states[background];
+    **state = (H5T_cdata_t){H5T_CONV_CONV, background ? H5T_BKG_YES : H5T_BKG_NO, false, NULL};
+    *out = convert_builtin;
+    return OK;
+}
+
+H5T_conv_t H5Tfind(hid_t from_id, hid_t to_id, H5T_cdata_t **state)
+{
+    API_SCOPE;
+    struct type *from = id_type(from_id);
+    struct type *to = from ? id_type(to_id) : NULL;
+    H5T_conv_t function;
+    return to && find_function(&function, state, to, from) == OK ? function : NULL;
 }
 
 htri_t H5Tcompiler_conv(hid_t from_id, hid_t to_id)
@@ -41,8 +91,16 @@ htri_t H5Tcompiler_conv(hid_t from_id, hid_t to_id)
     API_SCOPE;
     struct type *from = id_type(from_id);
     struct type *to = from ? id_type(to_id) : NULL;
+    struct converter *converter;
+    if (!to || converter_find(&converter, to, from) != OK)
+        return -1;
+    if (converter) {
+        bool hard = converter_is_hard(converter);
+        converter_release(converter);
+        return hard;
+    }
     AUTO_CONVERSION struct conversion *conversion = NULL;
-    if (!to || conversion_plan(&conversion, to, from) != OK)
+    if (conversion_plan(&conversion, to, from) != OK)
         return -1;
     return conversion && conversion_is_native(to, from);
 }

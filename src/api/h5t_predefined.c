@@ -1,5 +1,6 @@
 /* The datatypes that always exist. */
 #include "api/h5t.h"
+#include "api/h5t_services.h"
 #include "api/startup.h"
 #include "type/definition.h"
 
@@ -173,6 +174,7 @@ static status predefine(hid_t *global, struct type model)
 
 status h5t_start(void)
 {
+    type_services_start();
     PREDEFINED_TYPES(AS_REGISTRATION)
     return OK;
 }

@@ -43,17 +43,23 @@ status run_steps(const struct conversion *conversion, struct span span, struct r
     return OK;
 }
 
-status conversion_run(const struct conversion *conversion, void *to, const void *from, size_t count,
-                      const struct convert_context *context)
+status run_whole(const struct conversion *conversion, struct span span,
+                 const struct convert_context *context)
 {
-    static const struct convert_context defaults;
-    struct run run = {.context = context ? context : &defaults};
-    struct span span = {to, from, conversion->to->size, conversion->from->size, count};
+    struct run run = {.context = context};
     status result = run_steps(conversion, span, &run);
     if (result != OK)
         undo_allocations(&run);
     VECTOR_FREE(&run.allocations);
     return result;
+}
+
+status conversion_run(const struct conversion *conversion, void *to, const void *from, size_t count,
+                      const struct convert_context *context)
+{
+    static const struct convert_context defaults;
+    struct span span = {to, from, conversion->to->size, conversion->from->size, count};
+    return run_whole(conversion, span, context ? context : &defaults);
 }
 
 status conversion_run_in_place(const struct conversion *conversion, void *elements,
@@ -76,9 +82,10 @@ status conversion_run_in_place(const struct conversion *conversion, void *elemen
     for (size_t done = 0; done < count; done += block) {
         size_t length = min_u64(block, count - done);
         size_t first = to_size > from_size ? count - done - length : done;
-        if (background && type_innermost(conversion->to)->class == H5T_COMPOUND)
+        if (background && (conversion->keeps_destination ||
+                           type_innermost(conversion->to)->class == H5T_COMPOUND))
             memcpy(result, (const uint8_t *)background + first * to_size, length * to_size);
-        else if (type_contains(conversion->to, H5T_COMPOUND))
+        else if (conversion->needs_caller || type_contains(conversion->to, H5T_COMPOUND))
             memset(result, 0, length * to_size);
         TRY(conversion_run(conversion, result, (uint8_t *)elements + first * from_size, length,
                            context));

@@ -11,6 +11,8 @@ struct heap_id {
     uint32_t index;
 };
 
+struct file;
+
 /* What a conversion needs beyond the bytes. Members that it does not need may be NULL. */
 struct convert_context {
     void *heap;
@@ -23,7 +25,8 @@ struct convert_context {
     void *free_info;
     H5T_conv_except_func_t on_exception;
     void *exception_info;
-    hid_t from_id, to_id; /* Passed on to `on_exception`. */
+    hid_t list;        /* The transfer list, to pass on to registered functions. */
+    struct file *file; /* Where the references on the file's side of the conversion lie. */
 };
 
 struct conversion;
@@ -43,9 +46,13 @@ static inline void conversion_free_pointee(struct conversion **conversion)
 /* Whether the destination has members that the source lacks, which keep what they held. */
 bool conversion_keeps_destination(const struct conversion *conversion);
 
+/* Whether it must run on the calling thread, with a context that is attached to the file's heap:
+ * it calls functions that the program registered, or converts H5R_ref_t references. */
+bool conversion_needs_caller(const struct conversion *conversion);
+
 /* Converts `count` packed elements. The buffers do not overlap and need no alignment. With
- * `context` NULL, which is allowed when neither type uses the heap, it cannot fail and may run on
- * several threads at once. Padding in a destination compound is left as it was.
+ * `context` NULL, which is allowed unless a type uses the heap or it needs the caller, it cannot
+ * fail and may run on several threads at once. Padding in a destination compound is left as it was.
  * After a failure, whatever the call allocated is freed and the pointers to it are NULL. */
 MUST_CHECK status conversion_run(const struct conversion *conversion, void *to, const void *from,
                                  size_t count, const struct convert_context *context);

@@ -88,9 +88,6 @@ void swap_bytes(const struct span *span, size_t size)
     X(u64, uint64_t)
 #define EACH_FLOAT_SOURCE(X) X(f32, float) X(f64, double) X(extended, long double)
 
-#define AS_FORMAT(name, T) FORMAT_##name,
-enum format { EACH_INTEGER_SOURCE(AS_FORMAT) EACH_FLOAT_SOURCE(AS_FORMAT) FORMAT_OTHER };
-
 #define AS_LIMITS(name, T, least, most, ...)   \
     static const int64_t least_##name = least; \
     static const uint64_t most_##name = most;
@@ -132,7 +129,7 @@ static inline int64_t greater(int64_t a, int64_t b)
     DEFINE_LOOP(from##_foreign_##to, To, From, from##_saturated_##to)
 
 /* The processor gives the least integer of the width that it converts at; the cast then cuts it. */
-static inline uint64_t native_nan(size_t size, bool is_signed, enum format from)
+static inline uint64_t native_nan(size_t size, bool is_signed, enum number_format from)
 {
     size_t narrowest = from == FORMAT_extended ? sizeof(int16_t) : sizeof(int32_t);
     bool whole = size == sizeof(int64_t) || (is_signed && size >= narrowest);
@@ -205,14 +202,14 @@ static number_loop *const foreign_loops[FORMAT_OTHER][FORMAT_OTHER] = {
     [FORMAT_f64][FORMAT_f32] = f64_foreign_f32,
     EACH_FLOAT_SOURCE(AS_FOREIGN_ROW)};
 
-static enum format format_of(const struct type *type)
+enum number_format number_format_of(const struct type *type)
 {
     size_t size = type->size;
     if ((size & (size - 1)) != 0 || type->atom.order > H5T_ORDER_BE)
         return FORMAT_OTHER;
     unsigned power = (unsigned)__builtin_ctzll(size);
     struct type model;
-    enum format format;
+    enum number_format format;
     if (type->class == H5T_INTEGER && size <= sizeof(int64_t)) {
         model = integer_model(size, type->atom.sign, H5T_ORDER_LE);
         format = FORMAT_i8 + 2 * power + (type->atom.sign == H5T_SGN_NONE);
@@ -232,13 +229,13 @@ bool conversion_is_native(const struct type *to, const struct type *from)
     to = to->class == H5T_COMPLEX ? to->base : to;
     from = from->class == H5T_COMPLEX ? from->base : from;
     return to->atom.order == H5T_ORDER_LE && from->atom.order == H5T_ORDER_LE &&
-           format_of(to) != FORMAT_OTHER && format_of(from) != FORMAT_OTHER;
+           number_format_of(to) != FORMAT_OTHER && number_format_of(from) != FORMAT_OTHER;
 }
 
 number_loop *number_loop_for(const struct type *to, const struct type *from)
 {
-    enum format source = format_of(from);
-    enum format destination = format_of(to);
+    enum number_format source = number_format_of(from);
+    enum number_format destination = number_format_of(to);
     if (source == FORMAT_OTHER || destination == FORMAT_OTHER)
         return NULL;
     bool foreign = from->class == H5T_FLOAT && !conversion_is_native(to, from);

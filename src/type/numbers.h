@@ -15,6 +15,24 @@
 
 #include "type/steps.h"
 
+enum number_format {
+    FORMAT_i8,
+    FORMAT_u8,
+    FORMAT_i16,
+    FORMAT_u16,
+    FORMAT_i32,
+    FORMAT_u32,
+    FORMAT_i64,
+    FORMAT_u64,
+    FORMAT_f32,
+    FORMAT_f64,
+    FORMAT_extended,
+    FORMAT_OTHER
+};
+
+/* Which of C's formats the type has, in either byte order. */
+enum number_format number_format_of(const struct type *type);
+
 /* NULL unless both are formats of C. The loop takes and gives little-endian values. */
 number_loop *number_loop_for(const struct type *to, const struct type *from);
 

@@ -15,6 +15,7 @@ static void free_step(struct step *step)
 {
     conversion_free(step->inner);
     free(step->names);
+    registered_free(step->registered);
 }
 
 void conversion_free(struct conversion *conversion)
@@ -32,6 +33,11 @@ void conversion_free(struct conversion *conversion)
 bool conversion_keeps_destination(const struct conversion *conversion)
 {
     return conversion && conversion->keeps_destination;
+}
+
+bool conversion_needs_caller(const struct conversion *conversion)
+{
+    return conversion && conversion->needs_caller;
 }
 
 static status no_conversion(struct pair pair)
@@ -83,6 +89,7 @@ static bool extend_step(struct step *last, const struct step *next)
 /* Takes over what the step owns, even on failure. */
 static status add_step(struct conversion *plan, struct step step)
 {
+    plan->needs_caller |= step.registered || conversion_needs_caller(step.inner);
     if (plan->steps.count > 0 && extend_step(&plan->steps.items[plan->steps.count - 1], &step))
         return OK;
     status result = VECTOR_PUSH(&plan->steps, step);
@@ -295,6 +302,12 @@ static status plan_pair(struct conversion *plan, struct pair pair)
 {
     if (copy_converts(pair.to, pair.from))
         return add_step(plan, step_for(pair, step_copy));
+    struct step step = step_for(pair, step_registered);
+    TRY(registered_find(&step.registered, pair.to, pair.from));
+    if (step.registered) {
+        plan->keeps_destination |= step.registered->background == H5T_BKG_YES;
+        return add_step(plan, step);
+    }
     if (type_is_variable(pair.to) && type_is_variable(pair.from))
         return plan_variable(plan, pair);
     return pair.to->class == pair.from->class ? plan_within_class(plan, pair)

@@ -93,14 +93,14 @@ static void convert_numbers(const struct step *step, struct span span)
             loop_swapped(step, span_part(span, i, min_u64(SWAP_BLOCK, span.count - i)));
 }
 
-status raise_exception(bool *handled, H5T_conv_except_t kind, struct span value,
-                       const struct run *run)
+status raise_exception(bool *handled, H5T_conv_except_t kind, const struct step *step,
+                       struct span value, const struct run *run)
 {
     const struct convert_context *context = run->context;
     H5T_conv_ret_t answer = H5T_CONV_UNHANDLED;
+    struct converter_call call = {.to = step->to, .from = step->from, .values = value.to};
     if (context->on_exception)
-        answer = context->on_exception(kind, context->from_id, context->to_id, (void *)value.from,
-                                       value.to, context->exception_info);
+        TRY(type_services.ask_about_exception(&answer, kind, &call, (void *)value.from, context));
     REQUIRE(answer != H5T_CONV_ABORT, E_CALLBACK, "the exception callback stopped the conversion");
     *handled = answer == H5T_CONV_HANDLED;
     return OK;
@@ -117,7 +117,7 @@ status step_number(const struct step *step, struct span span, struct run *run)
         H5T_conv_except_t kind;
         bool handled = false;
         if (find_exception(&kind, step->to, step->from, value.from))
-            TRY(raise_exception(&handled, kind, value, run));
+            TRY(raise_exception(&handled, kind, step, value, run));
         if (!handled)
             convert_numbers(step, value);
     }
@@ -169,7 +169,7 @@ convert_enum(const struct step *step, struct span span, struct run *run, size_t 
             continue;
         }
         bool handled;
-        TRY(raise_exception(&handled, H5T_CONV_EXCEPT_RANGE_HI, value, run));
+        TRY(raise_exception(&handled, H5T_CONV_EXCEPT_RANGE_HI, step, value, run));
         if (!handled)
             memset(value.to, 0xff, to_size);
     }

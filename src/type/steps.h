@@ -2,8 +2,8 @@
  * a whole block of elements at a time, so that choosing what to do costs nothing per element. */
 #pragma once
 
-#include "type/convert.h"
 #include "type/definition.h"
+#include "type/services.h"
 
 /* `count` values, each a stride after the last. */
 struct span {
@@ -41,28 +41,45 @@ struct enum_map {
     const uint8_t *values[]; /* By index; NULL if the destination lacks the name. */
 };
 
+/* A function that the program registered. Everything here is owned. */
+struct registered {
+    struct converter *converter;
+    H5T_bkg_t background;
+    struct type *to, *from;          /* As in memory. */
+    struct conversion *load, *store; /* From and to a side that is laid out as in a file. */
+};
+
+/* Sets *out to NULL if there is no such function for the pair. */
+MUST_CHECK status registered_find(struct registered **out, struct type *to, struct type *from);
+void registered_free(struct registered *registered); /* NULL is allowed. */
+
 struct step;
 typedef status step_function(const struct step *step, struct span span, struct run *run);
 typedef void number_loop(const struct span *span);
 
 struct step {
     step_function *convert;
-    const struct type *to, *from;
+    struct type *to, *from;
     size_t to_offset, from_offset; /* Within an element. */
     size_t to_size, from_size;     /* Of one value. */
     size_t repeat;                 /* How many packed values each element has. */
     number_loop *loop;             /* For numbers of C's formats, in either byte order. */
     struct conversion *inner;      /* Owned. For the elements of an array or a sequence. */
     struct enum_map *names;        /* Owned. For enumerations. */
+    struct registered *registered; /* Owned. */
 };
 
 struct conversion {
     struct type *to, *from; /* Owned; the steps borrow their parts. */
     VECTOR(struct step) steps;
-    bool keeps_destination;
+    bool keeps_destination, needs_caller;
 };
 
 MUST_CHECK status run_steps(const struct conversion *conversion, struct span span, struct run *run);
+
+/* A run of its own, whose allocations are undone if it fails. */
+MUST_CHECK status run_whole(const struct conversion *conversion, struct span span,
+                            const struct convert_context *context);
 
 step_function step_copy;     /* Copies what fits, and zeroes the rest of the destination. */
 step_function step_swap;     /* Reverses the bytes. */
@@ -71,10 +88,11 @@ step_function step_string;   /* Of fixed length. */
 step_function step_enum;     /* To another enumeration. */
 step_function step_inner;    /* Applies the inner conversion. */
 step_function step_variable; /* Sequences and variable-length strings. */
+step_function step_registered;
 
 /* Asks the caller's callback about one value. *handled says whether it stored a result. */
-MUST_CHECK status raise_exception(bool *handled, H5T_conv_except_t kind, struct span value,
-                                  const struct run *run);
+MUST_CHECK status raise_exception(bool *handled, H5T_conv_except_t kind, const struct step *step,
+                                  struct span value, const struct run *run);
 
 /* Frees what a failed run allocated. */
 void undo_allocations(const struct run *run);

@@ -79,7 +79,7 @@ static status convert_elements(const struct step *step, uint8_t *to, struct sequ
         memcpy(to, source.elements, source.count * element->size);
         return OK;
     }
-    if (type_contains(element, H5T_COMPOUND))
+    if (step->inner->needs_caller || type_contains(element, H5T_COMPOUND))
         memset(to, 0, source.count * element->size); /* For padding and unmatched members. */
     struct span span = {to, source.elements, element->size, step->from->base->size, source.count};
     return run_steps(step->inner, span, run);

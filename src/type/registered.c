@@ -1,0 +1,92 @@
+/* The step that calls a function which the program registered. The function works in place, on
+ * values laid out as in memory, so each block is gathered for it and scattered afterwards. */
+#include <string.h>
+
+#include "base/checked.h"
+#include "type/steps.h"
+
+struct type_services type_services;
+
+void registered_free(struct registered *registered)
+{
+    if (!registered)
+        return;
+    type_services.converter_release(registered->converter);
+    conversion_free(registered->load);
+    conversion_free(registered->store);
+    type_release(registered->to);
+    type_release(registered->from);
+    free(registered);
+}
+
+static status prepare(struct registered *registered, struct type *to, struct type *from)
+{
+    TRY(type_for_memory(&registered->to, to));
+    TRY(type_for_memory(&registered->from, from));
+    if (from->in_file)
+        TRY(conversion_plan(&registered->load, registered->from, from));
+    if (to->in_file)
+        TRY(conversion_plan(&registered->store, to, registered->to));
+    return OK;
+}
+
+status registered_find(struct registered **out, struct type *to, struct type *from)
+{
+    struct converter *converter = NULL;
+    *out = NULL;
+    if (type_services.converter_find)
+        TRY(type_services.converter_find(&converter, to, from));
+    if (!converter)
+        return OK;
+    struct registered *registered = calloc(1, sizeof *registered);
+    if (!registered)
+        type_services.converter_release(converter);
+    REQUIRE_MEMORY(registered);
+    registered->converter = converter;
+    registered->background = type_services.converter_background(converter);
+    status result = prepare(registered, to, from);
+    if (result == OK)
+        *out = registered;
+    else
+        registered_free(registered);
+    return result;
+}
+
+/* Copies values of `size` bytes, or converts them if there is a conversion. What that allocates is
+ * not for the caller's run to undo: it passes to the function. */
+static status move_values(const struct conversion *conversion, struct span span, size_t size,
+                          const struct run *run)
+{
+    if (conversion)
+        return run_whole(conversion, span, run->context);
+    return step_copy(&(struct step){.to_size = size, .from_size = size}, span, NULL);
+}
+
+status step_registered(const struct step *step, struct span span, struct run *run)
+{
+    const struct registered *registered = step->registered;
+    size_t to_size = registered->to->size;
+    size_t from_size = registered->from->size;
+    AUTO_FREE uint8_t *values = calloc(span.count, max_u64(to_size, from_size));
+    REQUIRE_MEMORY(values);
+    AUTO_FREE uint8_t *background = NULL;
+    if (registered->background != H5T_BKG_NO) {
+        background = calloc(span.count, to_size);
+        REQUIRE_MEMORY(background);
+    }
+    if (registered->background == H5T_BKG_YES && !registered->store) {
+        struct span old = {background, span.to, to_size, span.to_stride, span.count};
+        TRY(move_values(NULL, old, to_size, run));
+    }
+
+    struct span in = {values, span.from, from_size, span.from_stride, span.count};
+    TRY(move_values(registered->load, in, from_size, run));
+    struct converter_call call = {registered->to, registered->from, values,
+                                  background,     span.count,       run->context->list};
+    TRY(type_services.converter_run(registered->converter, &call));
+    struct span out = {span.to, values, span.to_stride, to_size, span.count};
+    status stored = move_values(registered->store, out, to_size, run);
+    if (registered->store)
+        type_reclaim(registered->to, values, span.count, run->context);
+    return stored;
+}
