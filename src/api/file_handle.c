@@ -142,7 +142,9 @@ static status draw_blueprint(struct file_blueprint *out, hid_t fcpl_id, const st
                                           .widths = fcpl->widths,
                                           .group_leaf_k = fcpl->group_leaf_k,
                                           .group_node_k = fcpl->group_node_k,
-                                          .chunk_node_k = fcpl->chunk_node_k};
+                                          .chunk_node_k = fcpl->chunk_node_k,
+                                          .space = fcpl->space,
+                                          .sharing = fcpl->sharing};
     out->root_header = plist_ocpl(fcpl_id)->header;
     out->root_links = plist_gcpl(fcpl_id)->links;
     return OK;

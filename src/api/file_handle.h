@@ -26,9 +26,10 @@ MUST_CHECK status file_handle_reopen(struct file_handle **out, const struct file
 
 /* Opens, for this rank alone, a file that `from` names. A relative name is looked for under each
  * folder in the environment variable `variable`, under `prefix` (which may be NULL), beside `from`,
- * and in the working folder. */
+ * and in the working folder. H5P_DEFAULT and H5F_ACC_DEFAULT mean the settings of `from`. */
 MUST_CHECK status file_handle_follow(struct file_handle **out, struct file_handle *from,
-                                     const char *name, const char *variable, const char *prefix);
+                                     const char *name, const char *variable, const char *prefix,
+                                     hid_t fapl, unsigned flags);
 
 /* Counts one holder fewer; with the last, closes the file. */
 MUST_CHECK status file_handle_release(struct file_handle *handle);

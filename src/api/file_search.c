@@ -60,7 +60,7 @@ static struct file_handle *shared_with_others(struct file_identity identity)
 }
 
 status file_handle_follow(struct file_handle **out, struct file_handle *from, const char *name,
-                          const char *variable, const char *prefix)
+                          const char *variable, const char *prefix, hid_t fapl, unsigned flags)
 {
     struct search search = {.from = from, .name = name};
     look_everywhere(&search, variable, prefix);
@@ -72,10 +72,12 @@ status file_handle_follow(struct file_handle **out, struct file_handle *from, co
         return OK;
     }
     /* Ranks that each opened it for writing would ruin it. */
-    bool writable = parent->writable && parent->team->size == 1;
+    bool writable = (flags == H5F_ACC_DEFAULT ? parent->writable : flags & H5F_ACC_RDWR) &&
+                    parent->team->size == 1;
+    if (fapl == H5P_DEFAULT && !parent->parallel)
+        fapl = from->access;
     TRY(file_handle_open(out, search.found ? buffer_text(&path) : name,
-                         writable ? STORAGE_UPDATE : STORAGE_READ, H5P_DEFAULT,
-                         parent->parallel ? H5P_DEFAULT : from->access, OK));
+                         writable ? STORAGE_UPDATE : STORAGE_READ, H5P_DEFAULT, fapl, OK));
     (*out)->parent = file_retain(parent);
     (*out)->degree = H5F_CLOSE_WEAK;
     return OK;

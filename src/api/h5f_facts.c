@@ -105,6 +105,10 @@ hid_t H5Fget_create_plist(hid_t id)
     fcpl->group_leaf_k = superblock->group_leaf_k;
     fcpl->group_node_k = superblock->group_node_k;
     fcpl->chunk_node_k = superblock->chunk_node_k;
+    if (superblock->space.page_size > 0) {
+        fcpl->space = superblock->space;
+        fcpl->sharing = superblock->sharing;
+    }
     fcpl->superblock_version = superblock->version;
     return list;
 }

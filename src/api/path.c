@@ -40,7 +40,8 @@ static status follow_external(struct location *out, const struct location *group
     struct file_handle *handle;
     TRY(external_link_decode(&file_name, &path, link->value));
     TRY_IN(file_handle_follow(&handle, group->file, file_name, "HDF5_EXT_PREFIX",
-                              route->access->external_prefix),
+                              route->access->external_prefix, route->access->external_access,
+                              route->access->external_flags),
            "unable to open external file of link \"%s\"", link->name);
     status followed = follow(out, &handle->root, path, route);
     file_handle_drop(handle);

@@ -62,6 +62,7 @@ PART_ACCESSOR(plist_fcpl, fcpl, PART_FCPL)
 PART_ACCESSOR(plist_ocpl, ocpl, PART_OCPL)
 PART_ACCESSOR(plist_gcpl, gcpl, PART_GCPL)
 PART_ACCESSOR(plist_dcpl, dcpl, PART_DCPL)
+PART_ACCESSOR(plist_dapl, dapl, PART_DAPL)
 PART_ACCESSOR(plist_dxpl, dxpl, PART_DXPL)
 PART_ACCESSOR(plist_scpl, scpl, PART_SCPL)
 PART_ACCESSOR(plist_lcpl, lcpl, PART_LCPL)
@@ -78,17 +79,17 @@ static status list_close(void *object)
             result = callback_result(-1, "close", class->name);
     }
     status closed = properties_close(&list->properties);
-    plist_values_free(list);
+    status freed = plist_values_free(list);
     plist_class_release(list->class);
     free(list);
-    return closed != OK ? closed : result;
+    return freed != OK ? freed : closed != OK ? closed : result;
 }
 
 /* `original` is NULL for a new list. */
 static status list_populate(struct plist *list, const struct plist *original)
 {
     if (original) {
-        TRY(plist_values_unshare(list));
+        TRY(plist_values_unshare(list, original));
         return properties_inherit(&list->properties, &original->properties, true);
     }
     for (const struct plist_class *class = list->class; class; class = class->parent)
@@ -154,6 +155,16 @@ hid_t plist_copy(hid_t id, hid_t class_id)
         return plist_create(class_id);
     struct plist *original = id_object(id, H5I_GENPROP_LST);
     return original ? list_make(original->class, original) : H5I_INVALID_HID;
+}
+
+status plist_hold_copy(hid_t *out, hid_t id)
+{
+    hid_t copy = id == H5P_DEFAULT ? id : plist_copy(id, H5I_INVALID_HID);
+    if (copy == H5I_INVALID_HID)
+        return error_latest()->code;
+    *out = copy;
+    id_hold(copy);
+    return copy == H5P_DEFAULT ? OK : id_release(copy, H5I_GENPROP_LST);
 }
 
 hid_t H5Pcreate(hid_t class_id)

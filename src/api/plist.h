@@ -1,9 +1,11 @@
 /* Property lists, as plain structures that the other entry points read. */
 #pragma once
 
-#include "base/error.h"
+#include "base/memory.h"
 #include "filter/pipeline.h"
+#include "format/file_space.h"
 #include "format/links.h"
+#include "format/shared_table.h"
 #include "space/space.h"
 #include "type/convert.h"
 
@@ -21,6 +23,8 @@ struct fapl {
     hsize_t alignment_threshold, alignment;
     bool use_file_locking;
     bool ignore_disabled_locks; /* Carry on where the file system has no locks. */
+    H5F_flush_cb_t on_object_flush;
+    void *object_flush_data;
 };
 
 /* Object creation: part of the file, group, dataset and datatype creation lists. */
@@ -39,6 +43,20 @@ struct fcpl {
     struct widths widths;
     unsigned group_leaf_k, group_node_k, chunk_node_k;
     unsigned superblock_version; /* For H5Pget_version; set by H5Fget_create_plist. */
+    struct space_policy space;
+    struct sharing_policy sharing;
+};
+
+/* A stretch of another file that holds raw data. Only the last may be H5F_UNLIMITED in size. */
+struct external_file {
+    char *name;
+    uint64_t offset, size;
+};
+
+/* The names are as the program spelt them, with any %b and %%. */
+struct virtual_mapping {
+    struct space *virtual_space, *source_space;
+    char *file, *dataset;
 };
 
 struct dcpl {
@@ -50,6 +68,20 @@ struct dcpl {
     H5D_fill_value_t fill_state;
     struct type *fill_type; /* Owned, as is the value, which is laid out as in memory. */
     void *fill_value;
+    bool unfiltered_edges;                   /* Partial chunks skip the filters. */
+    VECTOR(struct external_file) external;   /* Owned; see plist_add_external. */
+    VECTOR(struct virtual_mapping) mappings; /* Owned; see plist_add_mapping. */
+};
+
+/* Dataset access. */
+struct dapl {
+    H5D_vds_view_t virtual_view;
+    hsize_t printf_gap;
+    char *virtual_prefix, *efile_prefix; /* Owned; may be NULL. */
+    unsigned append_rank;                /* Zero unless H5Pset_append_flush was called. */
+    uint32_t append_boundary[MAX_RANK];
+    H5D_append_cb_t on_append;
+    void *append_data;
 };
 
 struct dxpl {
@@ -58,6 +90,11 @@ struct dxpl {
     struct convert_context convert;           /* The allocator and the exception callback. */
     H5D_mpio_actual_io_mode_t actual_io_mode; /* Set by transfers. */
     uint32_t no_collective_cause; /* Set by transfers: H5D_MPIO_SET_INDEPENDENT or zero. */
+    char *transform;              /* Owned; may be NULL. */
+    H5Z_filter_func_t on_filter_failure;
+    void *filter_failure_data;
+    struct space
+        *selection; /* For H5S_PLIST. Owned; may be NULL. Of its extent, only the rank counts. */
 };
 
 /* String creation: part of the link and attribute creation lists. */
@@ -72,12 +109,20 @@ struct lcpl {
 /* Link access: also part of the group, dataset, datatype and attribute access lists. */
 struct lapl {
     size_t max_links;
-    char *external_prefix; /* Owned; may be NULL. */
+    char *external_prefix;   /* Owned; may be NULL. */
+    unsigned external_flags; /* H5F_ACC_*, or H5F_ACC_DEFAULT for those of the link's file. */
+    hid_t
+        external_access; /* A held file access list, or H5P_DEFAULT for that of the link's file. */
+    H5L_elink_traverse_t on_external_link;
+    void *external_link_data;
 };
 
 /* Object copy. */
 struct ocpypl {
-    unsigned flags; /* H5O_COPY_* */
+    unsigned flags;             /* H5O_COPY_* */
+    VECTOR(char *) merge_paths; /* Owned, in the order added. The newest is searched first. */
+    H5O_mcdt_search_cb_t on_search;
+    void *search_data;
 };
 
 /* Each gives its part of a list whose class has that part, or of the shared defaults for
@@ -87,6 +132,7 @@ struct fcpl *plist_fcpl(hid_t id);
 struct ocpl *plist_ocpl(hid_t id);
 struct gcpl *plist_gcpl(hid_t id);
 struct dcpl *plist_dcpl(hid_t id);
+struct dapl *plist_dapl(hid_t id);
 struct dxpl *plist_dxpl(hid_t id);
 struct scpl *plist_scpl(hid_t id);
 struct lcpl *plist_lcpl(hid_t id);
@@ -99,8 +145,18 @@ hid_t plist_create(hid_t class_id);
 /* A copy of a list; for H5P_DEFAULT, a new list of the class. */
 hid_t plist_copy(hid_t id, hid_t class_id);
 
+/* A copy that the library keeps for itself until id_unhold. H5P_DEFAULT stays as it is. */
+MUST_CHECK status plist_hold_copy(hid_t *out, hid_t id);
+
 /* Sets a user-defined fill value from one element in memory, copying it deeply. */
 MUST_CHECK status plist_set_fill(struct dcpl *dcpl, struct type *type, const void *value);
+
+/* These append copies of what they are given, and check nothing. */
+MUST_CHECK status plist_add_external(struct dcpl *dcpl, const struct external_file *file);
+MUST_CHECK status plist_add_mapping(struct dcpl *dcpl, const struct virtual_mapping *mapping);
+
+/* Replaces an owned string with a copy of `text`, which may be NULL. */
+MUST_CHECK status plist_set_text(char **member, const char *text);
 
 /* The allocation time, with the default replaced by what it means for the layout. */
 H5D_alloc_time_t plist_alloc_time(const struct dcpl *dcpl);

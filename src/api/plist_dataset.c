@@ -1,16 +1,22 @@
-/* The layout of datasets, and the transfer properties that have several values. */
+/* The layout of datasets, and how they are accessed. */
 #include "api/plist_internal.h"
 #include "base/checked.h"
+
+void layout_reset(struct dcpl *dcpl, H5D_layout_t layout)
+{
+    dcpl->layout = layout;
+    dcpl->chunk_rank = 0;
+    dcpl->unfiltered_edges = false;
+    mappings_free(dcpl);
+}
 
 herr_t H5Pset_layout(hid_t id, H5D_layout_t layout)
 {
     API_SCOPE;
     struct plist *list = plist_to_change(id, PART_DCPL);
-    if (!list || !VALID((unsigned)layout < H5D_NLAYOUTS, "%d is not a layout", layout) ||
-        !SUPPORTED(layout != H5D_VIRTUAL, "virtual datasets"))
+    if (!list || !VALID((unsigned)layout < H5D_NLAYOUTS, "%d is not a layout", layout))
         return -1;
-    list->dcpl.layout = layout;
-    list->dcpl.chunk_rank = 0;
+    layout_reset(&list->dcpl, layout);
     return 0;
 }
 
@@ -34,7 +40,7 @@ static status set_chunk(struct dcpl *dcpl, int rank, const hsize_t dims[])
         REQUIRE(checked_mul(&count, count, dims[i]) || abi.major >= 2, E_ARGUMENT,
                 "a chunk must have fewer than 2^32 elements");
     }
-    dcpl->layout = H5D_CHUNKED;
+    layout_reset(dcpl, H5D_CHUNKED);
     dcpl->chunk_rank = (unsigned)rank;
     for (int i = 0; i < rank; i++)
         dcpl->chunk_dims[i] = dims[i];
@@ -48,15 +54,41 @@ herr_t H5Pset_chunk(hid_t id, int rank, const hsize_t dims[])
     return list ? api_herr(set_chunk(&list->dcpl, rank, dims)) : -1;
 }
 
+static bool is_chunked(const struct plist *list)
+{
+    return list && VALID(list->dcpl.layout == H5D_CHUNKED, "the layout is not chunked");
+}
+
 int H5Pget_chunk(hid_t id, int capacity, hsize_t dims[])
 {
     API_SCOPE;
     const struct plist *list = plist_to_read(id, PART_DCPL);
-    if (!list || !VALID(list->dcpl.layout == H5D_CHUNKED, "the layout is not chunked"))
+    if (!is_chunked(list))
         return -1;
     for (unsigned i = 0; dims && i < list->dcpl.chunk_rank && i < (unsigned)capacity; i++)
         dims[i] = list->dcpl.chunk_dims[i];
     return (int)list->dcpl.chunk_rank;
+}
+
+herr_t H5Pset_chunk_opts(hid_t id, unsigned options)
+{
+    API_SCOPE;
+    struct plist *list = plist_to_change(id, PART_DCPL);
+    if (!is_chunked(list) || !VALID((options & ~H5D_CHUNK_DONT_FILTER_PARTIAL_CHUNKS) == 0,
+                                    "%#x is not a set of chunk options", options))
+        return -1;
+    list->dcpl.unfiltered_edges = options != 0;
+    return 0;
+}
+
+herr_t H5Pget_chunk_opts(hid_t id, unsigned *options)
+{
+    API_SCOPE;
+    const struct plist *list = plist_to_read(id, PART_DCPL);
+    if (!is_chunked(list))
+        return -1;
+    GIVE(options, list->dcpl.unfiltered_edges ? H5D_CHUNK_DONT_FILTER_PARTIAL_CHUNKS : 0);
+    return 0;
 }
 
 H5D_alloc_time_t plist_alloc_time(const struct dcpl *dcpl)
@@ -81,61 +113,44 @@ herr_t H5Pset_alloc_time(hid_t id, H5D_alloc_time_t time)
 
 PLIST_GETTER(H5Pget_alloc_time, PART_DCPL, H5D_alloc_time_t, plist_alloc_time(&list->dcpl))
 
-herr_t H5Pset_edc_check(hid_t id, H5Z_EDC_t check)
+PLIST_TEXT(H5Pset_virtual_prefix, H5Pget_virtual_prefix, PART_DAPL, dapl.virtual_prefix)
+PLIST_TEXT(H5Pset_efile_prefix, H5Pget_efile_prefix, PART_DAPL, dapl.efile_prefix)
+
+static status set_append_flush(struct dapl *dapl, unsigned rank, const hsize_t boundary[],
+                               H5D_append_cb_t callback, void *data)
 {
-    API_SCOPE;
-    struct plist *list = plist_to_change(id, PART_DXPL);
-    if (!list || !VALID(check == H5Z_ENABLE_EDC || check == H5Z_DISABLE_EDC,
-                        "%d is neither H5Z_ENABLE_EDC nor H5Z_DISABLE_EDC", check))
-        return -1;
-    list->dxpl.edc_check = check;
-    return 0;
+    REQUIRE(rank > 0 && rank <= MAX_RANK, E_ARGUMENT,
+            "the boundary's rank is %u, not between 1 and %d", rank, MAX_RANK);
+    REQUIRE(boundary, E_ARGUMENT, "the boundary is NULL");
+    REQUIRE(callback || !data, E_ARGUMENT, "the callback is NULL, but its data is not");
+    for (unsigned i = 0; i < rank; i++)
+        REQUIRE(boundary[i] <= UINT32_MAX, E_ARGUMENT, "a boundary must be less than 2^32");
+    for (unsigned i = 0; i < MAX_RANK; i++)
+        dapl->append_boundary[i] = i < rank ? (uint32_t)boundary[i] : 0;
+    dapl->append_rank = rank;
+    dapl->on_append = callback;
+    dapl->append_data = data;
+    return OK;
 }
 
-H5Z_EDC_t H5Pget_edc_check(hid_t id)
+herr_t H5Pset_append_flush(hid_t id, unsigned rank, const hsize_t boundary[],
+                           H5D_append_cb_t callback, void *data)
 {
     API_SCOPE;
-    const struct plist *list = plist_to_read(id, PART_DXPL);
-    return list ? list->dxpl.edc_check : H5Z_ERROR_EDC;
+    struct plist *list = plist_to_change(id, PART_DAPL);
+    return list ? api_herr(set_append_flush(&list->dapl, rank, boundary, callback, data)) : -1;
 }
 
-PLIST_PAIR(H5Pset_type_conv_cb, H5Pget_type_conv_cb, PART_DXPL, H5T_conv_except_func_t,
-           dxpl.convert.on_exception, void *, dxpl.convert.exception_info, true)
-
-herr_t H5Pset_vlen_mem_manager(hid_t id, H5MM_allocate_t allocate, void *allocate_info,
-                               H5MM_free_t release, void *release_info)
+herr_t H5Pget_append_flush(hid_t id, unsigned rank, hsize_t boundary[], H5D_append_cb_t *callback,
+                           void **data)
 {
     API_SCOPE;
-    struct plist *list = plist_to_change(id, PART_DXPL);
+    const struct plist *list = plist_to_read(id, PART_DAPL);
     if (!list)
         return -1;
-    list->dxpl.convert.allocate = allocate;
-    list->dxpl.convert.allocate_info = allocate_info;
-    list->dxpl.convert.free = release;
-    list->dxpl.convert.free_info = release_info;
+    for (unsigned i = 0; boundary && i < rank; i++)
+        boundary[i] = i < list->dapl.append_rank ? list->dapl.append_boundary[i] : 0;
+    GIVE(callback, list->dapl.on_append);
+    GIVE(data, list->dapl.append_data);
     return 0;
 }
-
-herr_t H5Pget_vlen_mem_manager(hid_t id, H5MM_allocate_t *allocate, void **allocate_info,
-                               H5MM_free_t *release, void **release_info)
-{
-    API_SCOPE;
-    const struct plist *list = plist_to_read(id, PART_DXPL);
-    if (!list)
-        return -1;
-    GIVE(allocate, list->dxpl.convert.allocate);
-    GIVE(allocate_info, list->dxpl.convert.allocate_info);
-    GIVE(release, list->dxpl.convert.free);
-    GIVE(release_info, list->dxpl.convert.free_info);
-    return 0;
-}
-
-PLIST_GETTER(H5Pget_mpio_actual_io_mode, PART_DXPL, H5D_mpio_actual_io_mode_t,
-             list->dxpl.actual_io_mode)
-
-/* Transfers use neither of the two strategies that this call can name. */
-PLIST_GETTER(H5Pget_mpio_actual_chunk_opt_mode, PART_DXPL, H5D_mpio_actual_chunk_opt_mode_t,
-             H5D_MPIO_NO_CHUNK_OPTIMIZATION)
-
-PLIST_GETTER2(H5Pget_mpio_no_collective_cause, PART_DXPL, uint32_t, list->dxpl.no_collective_cause,
-              uint32_t, list->dxpl.no_collective_cause)

@@ -86,19 +86,18 @@ herr_t H5Pget_version(hid_t id, unsigned *superblock, unsigned *free_list, unsig
     return 0;
 }
 
-/* Only the default strategy has free-space managers, to which `persist` and `threshold` apply. */
+/* `persist` and `threshold` apply only to the strategies that have free-space managers. */
 static herr_t set_space(struct plist *list, H5F_fspace_strategy_t strategy, bool persist,
                         hsize_t threshold)
 {
-    bool managed = strategy == H5F_FSPACE_STRATEGY_FSM_AGGR;
     if (!VALID((unsigned)strategy < H5F_FSPACE_STRATEGY_NTYPES, "%d is not a file space strategy",
-               (int)strategy) ||
-        !SUPPORTED(strategy != H5F_FSPACE_STRATEGY_PAGE, "paged file space") ||
-        !SUPPORTED(!(managed && persist), "persistent free space"))
+               (int)strategy))
         return -1;
-    list->tuning.space_strategy = strategy;
-    if (managed)
-        list->tuning.space_threshold = threshold;
+    list->fcpl.space.strategy = strategy;
+    if (strategy == H5F_FSPACE_STRATEGY_FSM_AGGR || strategy == H5F_FSPACE_STRATEGY_PAGE) {
+        list->fcpl.space.persist = persist;
+        list->fcpl.space.threshold = threshold;
+    }
     return 0;
 }
 
@@ -111,7 +110,8 @@ herr_t H5Pset_file_space_strategy(hid_t id, H5F_fspace_strategy_t strategy, bool
 }
 
 PLIST_GETTER3(H5Pget_file_space_strategy, PART_FCPL, H5F_fspace_strategy_t,
-              list->tuning.space_strategy, bool, false, hsize_t, list->tuning.space_threshold)
+              list->fcpl.space.strategy, bool, list->fcpl.space.persist, hsize_t,
+              list->fcpl.space.threshold)
 
 /* In this older form, zero keeps what is set. */
 herr_t H5Pset_file_space(hid_t id, H5F_file_space_type_t kind, hsize_t threshold)
@@ -122,21 +122,81 @@ herr_t H5Pset_file_space(hid_t id, H5F_file_space_type_t kind, hsize_t threshold
                         (int)kind))
         return -1;
     const H5F_fspace_strategy_t strategies[] = {
-        [H5F_FILE_SPACE_DEFAULT] = list->tuning.space_strategy,
+        [H5F_FILE_SPACE_DEFAULT] = list->fcpl.space.strategy,
         [H5F_FILE_SPACE_ALL_PERSIST] = H5F_FSPACE_STRATEGY_FSM_AGGR,
         [H5F_FILE_SPACE_ALL] = H5F_FSPACE_STRATEGY_FSM_AGGR,
         [H5F_FILE_SPACE_AGGR_VFD] = H5F_FSPACE_STRATEGY_AGGR,
         [H5F_FILE_SPACE_VFD] = H5F_FSPACE_STRATEGY_NONE,
     };
     return set_space(list, strategies[kind], kind == H5F_FILE_SPACE_ALL_PERSIST,
-                     threshold > 0 ? threshold : list->tuning.space_threshold);
+                     threshold > 0 ? threshold : list->fcpl.space.threshold);
 }
 
-static const H5F_file_space_type_t older_forms[] = {
-    [H5F_FSPACE_STRATEGY_FSM_AGGR] = H5F_FILE_SPACE_ALL,
-    [H5F_FSPACE_STRATEGY_AGGR] = H5F_FILE_SPACE_AGGR_VFD,
-    [H5F_FSPACE_STRATEGY_NONE] = H5F_FILE_SPACE_VFD,
-};
+herr_t H5Pget_file_space(hid_t id, H5F_file_space_type_t *kind, hsize_t *threshold)
+{
+    API_SCOPE;
+    const struct plist *list = plist_to_read(id, PART_FCPL);
+    if (!list || !VALID(!kind || list->fcpl.space.strategy != H5F_FSPACE_STRATEGY_PAGE,
+                        "paged file space has no older form; use H5Pget_file_space_strategy"))
+        return -1;
+    const H5F_file_space_type_t kinds[] = {
+        [H5F_FSPACE_STRATEGY_FSM_AGGR] =
+            list->fcpl.space.persist ? H5F_FILE_SPACE_ALL_PERSIST : H5F_FILE_SPACE_ALL,
+        [H5F_FSPACE_STRATEGY_AGGR] = H5F_FILE_SPACE_AGGR_VFD,
+        [H5F_FSPACE_STRATEGY_NONE] = H5F_FILE_SPACE_VFD,
+    };
+    GIVE(kind, kinds[list->fcpl.space.strategy]);
+    GIVE(threshold, list->fcpl.space.threshold);
+    return 0;
+}
 
-PLIST_GETTER2(H5Pget_file_space, PART_FCPL, H5F_file_space_type_t,
-              older_forms[list->tuning.space_strategy], hsize_t, list->tuning.space_threshold)
+static bool has_shared_index(const struct plist *list, unsigned index)
+{
+    return list && VALID(index < list->fcpl.sharing.index_count,
+                         "there is no shared message index %u: the list has %u", index,
+                         list->fcpl.sharing.index_count);
+}
+
+herr_t H5Pset_shared_mesg_index(hid_t id, unsigned index, unsigned kinds, unsigned min_size)
+{
+    API_SCOPE;
+    struct plist *list = plist_to_change(id, PART_FCPL);
+    if (!has_shared_index(list, index) ||
+        !VALID(kinds <= H5O_SHMESG_ALL_FLAG, "%#x is not a set of message kinds", kinds))
+        return -1;
+    list->fcpl.sharing.indexes[index].types = kinds;
+    list->fcpl.sharing.indexes[index].least_size = min_size;
+    return 0;
+}
+
+herr_t H5Pget_shared_mesg_index(hid_t id, unsigned index, unsigned *kinds, unsigned *min_size)
+{
+    API_SCOPE;
+    const struct plist *list = plist_to_read(id, PART_FCPL);
+    if (!has_shared_index(list, index))
+        return -1;
+    GIVE(kinds, list->fcpl.sharing.indexes[index].types);
+    GIVE(min_size, list->fcpl.sharing.indexes[index].least_size);
+    return 0;
+}
+
+herr_t H5Pset_shared_mesg_phase_change(hid_t id, unsigned max_list, unsigned min_tree)
+{
+    API_SCOPE;
+    struct plist *list = plist_to_change(id, PART_FCPL);
+    if (!list ||
+        !VALID(max_list <= H5O_SHMESG_MAX_LIST_SIZE && min_tree <= H5O_SHMESG_MAX_LIST_SIZE,
+               "neither value may exceed %d", H5O_SHMESG_MAX_LIST_SIZE) ||
+        !VALID(min_tree <= max_list + 1, "min_btree (%u) is more than max_list (%u) plus one",
+               min_tree, max_list))
+        return -1;
+    list->fcpl.sharing.max_list = max_list;
+    list->fcpl.sharing.min_tree = max_list > 0 ? min_tree : 0;
+    return 0;
+}
+
+PLIST_GETTER2(H5Pget_shared_mesg_phase_change, PART_FCPL, unsigned, list->fcpl.sharing.max_list,
+              unsigned, list->fcpl.sharing.min_tree)
+
+PLIST_CALLBACK(H5Pset_object_flush_cb, H5Pget_object_flush_cb, PART_FAPL, H5F_flush_cb_t,
+               fapl.on_object_flush, fapl.object_flush_data)

@@ -66,6 +66,36 @@ herr_t H5Pset_fletcher32(hid_t id)
     return append(id, PART_OCPL, H5Z_FILTER_FLETCHER32, H5Z_FLAG_MANDATORY, 0, NULL);
 }
 
+herr_t H5Pset_szip(hid_t id, unsigned options, unsigned pixels_per_block)
+{
+    API_SCOPE;
+    enum { BYTE_ORDERS = 8 | 16, NO_HEADER = 128 }; /* The dataset's type decides the order. */
+    if (!VALID(pixels_per_block % 2 == 0 && pixels_per_block <= H5_SZIP_MAX_PIXELS_PER_BLOCK,
+               "pixels_per_block is %u, but must be even and at most %d", pixels_per_block,
+               H5_SZIP_MAX_PIXELS_PER_BLOCK))
+        return -1;
+    options &= ~(unsigned)(H5_SZIP_CHIP_OPTION_MASK | BYTE_ORDERS);
+    const unsigned values[] = {options | H5_SZIP_ALLOW_K13_OPTION_MASK | NO_HEADER,
+                               pixels_per_block};
+    return append(id, PART_DCPL, H5Z_FILTER_SZIP, H5Z_FLAG_OPTIONAL, 2, values);
+}
+
+herr_t H5Pset_nbit(hid_t id)
+{
+    API_SCOPE;
+    return append(id, PART_DCPL, H5Z_FILTER_NBIT, H5Z_FLAG_OPTIONAL, 0, NULL);
+}
+
+herr_t H5Pset_scaleoffset(hid_t id, H5Z_SO_scale_type_t kind, int factor)
+{
+    API_SCOPE;
+    if (!VALID((unsigned)kind <= H5Z_SO_INT, "%d is not a kind of scaling", (int)kind) ||
+        !VALID(factor >= 0, "the scale factor is %d, which is negative", factor))
+        return -1;
+    const unsigned values[] = {kind, (unsigned)factor};
+    return append(id, PART_DCPL, H5Z_FILTER_SCALEOFFSET, H5Z_FLAG_OPTIONAL, 2, values);
+}
+
 /* The first step that uses the filter, or NULL with the error recorded. */
 static struct filter_step *step_of(const struct plist *list, H5Z_filter_t filter)
 {

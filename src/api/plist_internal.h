@@ -55,6 +55,7 @@ struct plist {
     struct ocpl ocpl;
     struct gcpl gcpl;
     struct dcpl dcpl;
+    struct dapl dapl;
     struct dxpl dxpl;
     struct scpl scpl;
     struct lcpl lcpl;
@@ -74,9 +75,26 @@ extern struct plist plist_defaults;
 void plist_defaults_start(void);
 /* Replaces the pointers that a bitwise copy shares with its original. Even after a failure, the
  * copy is fit for plist_values_free. */
-MUST_CHECK status plist_values_unshare(struct plist *copy);
-void plist_values_free(struct plist *list);
+MUST_CHECK status plist_values_unshare(struct plist *copy, const struct plist *original);
+MUST_CHECK status plist_values_free(struct plist *list);
 MUST_CHECK status plist_values_equal(bool *out, const struct plist *a, const struct plist *b);
+
+/* plist_sources.c: the external files and the virtual mappings. */
+void mappings_free(struct dcpl *dcpl);
+void sources_free(struct dcpl *dcpl);
+MUST_CHECK status sources_copy(struct dcpl *copy, const struct dcpl *original);
+MUST_CHECK status sources_equal(bool *out, const struct dcpl *a, const struct dcpl *b);
+
+/* Whether two spaces, either of which may be NULL, have one extent and one selection. */
+MUST_CHECK status spaces_equal(bool *out, const struct space *a, const struct space *b);
+
+/* plist_dataset.c: sets the layout, and forgets the details of the one before. */
+void layout_reset(struct dcpl *dcpl, H5D_layout_t layout);
+
+/* plist_object.c */
+MUST_CHECK status external_access_set(struct lapl *lapl, hid_t access);
+MUST_CHECK status merge_path_add(struct ocpypl *ocpypl, const char *path);
+void merge_paths_free(struct ocpypl *ocpypl);
 
 /* plist_fill.c */
 void fill_value_free(struct dcpl *dcpl);
@@ -127,6 +145,26 @@ hid_t plist_class_copy(hid_t id);
         list->first = (__typeof__(list->first))a;            \
         list->second = (__typeof__(list->second))b;          \
         return 0;                                            \
+    }
+
+/* The setter and getter of a callback and its data. */
+#define PLIST_CALLBACK(set, get, part, T, callback, data) \
+    PLIST_PAIR(set, get, part, T, callback, void *, data, \
+               VALID(a || !b, "the callback is NULL, but its data is not"))
+
+/* The setter and getter of an owned string, which reads as empty when it is NULL. */
+#define PLIST_TEXT(set, get, part, member) \
+    herr_t set(hid_t id, const char *text) \
+    { \
+        API_SCOPE; \
+        struct plist *list = plist_to_change(id, part); \
+        return list ? api_herr(plist_set_text(&list->member, text)) : -1; \
+    } \
+    ssize_t get(hid_t id, char *text, size_t capacity) \
+    { \
+        API_SCOPE; \
+        const struct plist *list = plist_to_read(id, part); \
+        return !list ? -1 : list->member ? api_copy_text(text, capacity, list->member) : 0; \
     }
 
 /* The setter and its getter. */

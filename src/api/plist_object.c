@@ -67,24 +67,66 @@ PLIST_PAIR(H5Pset_link_phase_change, H5Pget_link_phase_change, PART_GCPL, unsign
 PLIST_PAIR(H5Pset_est_link_info, H5Pget_est_link_info, PART_GCPL, unsigned,
            gcpl.links.estimated_count, unsigned, gcpl.links.estimated_length, counts_fit(a, b))
 
-herr_t H5Pset_elink_prefix(hid_t id, const char *prefix)
+PLIST_TEXT(H5Pset_elink_prefix, H5Pget_elink_prefix, PART_LAPL, lapl.external_prefix)
+
+PLIST_CALLBACK(H5Pset_elink_cb, H5Pget_elink_cb, PART_LAPL, H5L_elink_traverse_t,
+               lapl.on_external_link, lapl.external_link_data)
+
+status external_access_set(struct lapl *lapl, hid_t access)
+{
+    hid_t old = lapl->external_access;
+    TRY(plist_hold_copy(&lapl->external_access, access));
+    return id_unhold(old);
+}
+
+herr_t H5Pset_elink_fapl(hid_t id, hid_t access)
 {
     API_SCOPE;
     struct plist *list = plist_to_change(id, PART_LAPL);
-    char *copy = NULL;
-    if (!list || !EXPECT(!prefix || (copy = strdup(prefix)), E_MEMORY, "out of memory"))
-        return -1;
-    free(list->lapl.external_prefix);
-    list->lapl.external_prefix = copy;
-    return 0;
+    return list && plist_fapl(access) ? api_herr(external_access_set(&list->lapl, access)) : -1;
 }
 
-ssize_t H5Pget_elink_prefix(hid_t id, char *prefix, size_t capacity)
+hid_t H5Pget_elink_fapl(hid_t id)
 {
     API_SCOPE;
     const struct plist *list = plist_to_read(id, PART_LAPL);
     if (!list)
-        return -1;
-    const char *text = list->lapl.external_prefix;
-    return text ? api_copy_text(prefix, capacity, text) : 0;
+        return H5I_INVALID_HID;
+    hid_t access = list->lapl.external_access;
+    return access == H5P_DEFAULT ? access : plist_copy(access, H5P_CLS_FILE_ACCESS_ID_g);
 }
+
+status merge_path_add(struct ocpypl *ocpypl, const char *path)
+{
+    REQUIRE(path && path[0], E_ARGUMENT, "the path is NULL or empty");
+    TRY(VECTOR_RESERVE(&ocpypl->merge_paths, ocpypl->merge_paths.count + 1));
+    REQUIRE_MEMORY(ocpypl->merge_paths.items[ocpypl->merge_paths.count] = strdup(path));
+    ocpypl->merge_paths.count++;
+    return OK;
+}
+
+void merge_paths_free(struct ocpypl *ocpypl)
+{
+    VECTOR_EACH (path, &ocpypl->merge_paths)
+        free(*path);
+    VECTOR_FREE(&ocpypl->merge_paths);
+}
+
+herr_t H5Padd_merge_committed_dtype_path(hid_t id, const char *path)
+{
+    API_SCOPE;
+    struct plist *list = plist_to_change(id, PART_OCPYPL);
+    return list ? api_herr(merge_path_add(&list->ocpypl, path)) : -1;
+}
+
+herr_t H5Pfree_merge_committed_dtype_paths(hid_t id)
+{
+    API_SCOPE;
+    struct plist *list = plist_to_change(id, PART_OCPYPL);
+    if (list)
+        merge_paths_free(&list->ocpypl);
+    return list ? 0 : -1;
+}
+
+PLIST_CALLBACK(H5Pset_mcdt_search_cb, H5Pget_mcdt_search_cb, PART_OCPYPL, H5O_mcdt_search_cb_t,
+               ocpypl.on_search, ocpypl.search_data)

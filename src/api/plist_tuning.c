@@ -217,3 +217,61 @@ herr_t H5Pget_mdc_config(hid_t id, H5AC_cache_config_t *config)
     *config = *metadata_cache(&list->tuning);
     return 0;
 }
+
+herr_t H5Pset_mdc_log_options(hid_t id, bool enabled, const char *location, bool start_on_access)
+{
+    API_SCOPE;
+    struct plist *list = plist_to_change(id, PART_FAPL);
+    if (!list || !VALID(location, "the log's location is NULL") ||
+        plist_set_text(&list->tuning.log_location, location) != OK)
+        return -1;
+    list->tuning.log_enabled = enabled;
+    list->tuning.log_at_once = start_on_access;
+    return 0;
+}
+
+herr_t H5Pget_mdc_log_options(hid_t id, bool *enabled, char *location, size_t *location_size,
+                              bool *start_on_access)
+{
+    API_SCOPE;
+    const struct plist *list = plist_to_read(id, PART_FAPL);
+    if (!list)
+        return -1;
+    const char *text = list->tuning.log_location;
+    ssize_t length = text ? api_copy_text(location, location_size ? *location_size : 0, text) : -1;
+    GIVE(enabled, list->tuning.log_enabled);
+    GIVE(location_size, (size_t)(length + 1));
+    GIVE(start_on_access, list->tuning.log_at_once);
+    return 0;
+}
+
+static bool image_config_known(const H5AC_cache_image_config_t *config)
+{
+    return VALID(config && config->version == H5AC__CURR_CACHE_IMAGE_CONFIG_VERSION,
+                 "the cache image configuration is NULL or of an unknown version");
+}
+
+herr_t H5Pset_mdc_image_config(hid_t id, H5AC_cache_image_config_t *config)
+{
+    API_SCOPE;
+    struct plist *list = plist_to_change(id, PART_FAPL);
+    if (!list || !image_config_known(config) ||
+        !VALID(!config->save_resize_status, "save_resize_status must be false") ||
+        !VALID(config->entry_ageout == H5AC__CACHE_IMAGE__ENTRY_AGEOUT__NONE,
+               "entry_ageout must be H5AC__CACHE_IMAGE__ENTRY_AGEOUT__NONE"))
+        return -1;
+    list->tuning.cache_image = config->generate_image;
+    return 0;
+}
+
+herr_t H5Pget_mdc_image_config(hid_t id, H5AC_cache_image_config_t *config)
+{
+    API_SCOPE;
+    const struct plist *list = plist_to_read(id, PART_FAPL);
+    if (!list || !image_config_known(config))
+        return -1;
+    config->generate_image = list->tuning.cache_image;
+    config->save_resize_status = false;
+    config->entry_ageout = H5AC__CACHE_IMAGE__ENTRY_AGEOUT__NONE;
+    return 0;
+}

@@ -5,54 +5,81 @@
 #include "team/mpi_setup.h"
 
 /* Every member of plist.h's structures that owns no memory, with its default. */
-#define SETTINGS(X)                                \
-    X(fapl.driver, DRIVER_SEC2)                    \
-    X(fapl.team, NULL)                             \
-    X(fapl.core_backing_store, false)              \
-    X(fapl.low_bound, abi.default_low_bound)       \
-    X(fapl.high_bound, abi.latest_bound)           \
-    X(fapl.close_degree, H5F_CLOSE_DEFAULT)        \
-    X(fapl.alignment_threshold, 1)                 \
-    X(fapl.alignment, 1)                           \
-    X(fapl.use_file_locking, true)                 \
-    X(fapl.ignore_disabled_locks, true)            \
-    X(fcpl.user_block, 0)                          \
-    X(fcpl.widths.offset, 8)                       \
-    X(fcpl.widths.length, 8)                       \
-    X(fcpl.group_leaf_k, 4)                        \
-    X(fcpl.group_node_k, 16)                       \
-    X(fcpl.chunk_node_k, 32)                       \
-    X(fcpl.superblock_version, 0)                  \
-    X(ocpl.header.track_times, true)               \
-    X(ocpl.header.track_attribute_order, false)    \
-    X(ocpl.header.index_attribute_order, false)    \
-    X(ocpl.header.max_compact_attributes, 8)       \
-    X(ocpl.header.min_dense_attributes, 6)         \
-    X(gcpl.links.track_order, false)               \
-    X(gcpl.links.index_order, false)               \
-    X(gcpl.links.max_compact, 8)                   \
-    X(gcpl.links.min_dense, 6)                     \
-    X(gcpl.links.estimated_count, 4)               \
-    X(gcpl.links.estimated_length, 8)              \
-    X(dcpl.layout, H5D_CONTIGUOUS)                 \
-    X(dcpl.chunk_rank, 0)                          \
-    X(dcpl.alloc_time, H5D_ALLOC_TIME_DEFAULT)     \
-    X(dcpl.fill_time, H5D_FILL_TIME_IFSET)         \
-    X(dcpl.fill_state, H5D_FILL_VALUE_DEFAULT)     \
-    X(dxpl.mode, H5FD_MPIO_INDEPENDENT)            \
-    X(dxpl.edc_check, H5Z_ENABLE_EDC)              \
-    X(dxpl.convert.allocate, NULL)                 \
-    X(dxpl.convert.allocate_info, NULL)            \
-    X(dxpl.convert.free, NULL)                     \
-    X(dxpl.convert.free_info, NULL)                \
-    X(dxpl.convert.on_exception, NULL)             \
-    X(dxpl.convert.exception_info, NULL)           \
-    X(dxpl.actual_io_mode, H5D_MPIO_NO_COLLECTIVE) \
-    X(dxpl.no_collective_cause, 0)                 \
-    X(scpl.charset, H5T_CSET_ASCII)                \
-    X(lcpl.create_intermediate, false)             \
-    X(lapl.max_links, 16)                          \
-    X(ocpypl.flags, 0)
+#define SETTINGS(X)                                      \
+    X(fapl.driver, DRIVER_SEC2)                          \
+    X(fapl.team, NULL)                                   \
+    X(fapl.core_backing_store, false)                    \
+    X(fapl.low_bound, abi.default_low_bound)             \
+    X(fapl.high_bound, abi.latest_bound)                 \
+    X(fapl.close_degree, H5F_CLOSE_DEFAULT)              \
+    X(fapl.alignment_threshold, 1)                       \
+    X(fapl.alignment, 1)                                 \
+    X(fapl.use_file_locking, true)                       \
+    X(fapl.ignore_disabled_locks, true)                  \
+    X(fapl.on_object_flush, NULL)                        \
+    X(fapl.object_flush_data, NULL)                      \
+    X(fcpl.user_block, 0)                                \
+    X(fcpl.widths.offset, 8)                             \
+    X(fcpl.widths.length, 8)                             \
+    X(fcpl.group_leaf_k, 4)                              \
+    X(fcpl.group_node_k, 16)                             \
+    X(fcpl.chunk_node_k, 32)                             \
+    X(fcpl.superblock_version, 0)                        \
+    X(fcpl.space.strategy, H5F_FSPACE_STRATEGY_FSM_AGGR) \
+    X(fcpl.space.persist, false)                         \
+    X(fcpl.space.threshold, 1)                           \
+    X(fcpl.space.page_size, FILE_SPACE_DEFAULT_PAGE)     \
+    X(ocpl.header.track_times, true)                     \
+    X(ocpl.header.track_attribute_order, false)          \
+    X(ocpl.header.index_attribute_order, false)          \
+    X(ocpl.header.max_compact_attributes, 8)             \
+    X(ocpl.header.min_dense_attributes, 6)               \
+    X(gcpl.links.track_order, false)                     \
+    X(gcpl.links.index_order, false)                     \
+    X(gcpl.links.max_compact, 8)                         \
+    X(gcpl.links.min_dense, 6)                           \
+    X(gcpl.links.estimated_count, 4)                     \
+    X(gcpl.links.estimated_length, 8)                    \
+    X(dcpl.layout, H5D_CONTIGUOUS)                       \
+    X(dcpl.chunk_rank, 0)                                \
+    X(dcpl.alloc_time, H5D_ALLOC_TIME_DEFAULT)           \
+    X(dcpl.fill_time, H5D_FILL_TIME_IFSET)               \
+    X(dcpl.fill_state, H5D_FILL_VALUE_DEFAULT)           \
+    X(dcpl.unfiltered_edges, false)                      \
+    X(dapl.virtual_view, H5D_VDS_LAST_AVAILABLE)         \
+    X(dapl.printf_gap, 0)                                \
+    X(dapl.append_rank, 0)                               \
+    X(dapl.on_append, NULL)                              \
+    X(dapl.append_data, NULL)                            \
+    X(dxpl.mode, H5FD_MPIO_INDEPENDENT)                  \
+    X(dxpl.edc_check, H5Z_ENABLE_EDC)                    \
+    X(dxpl.convert.allocate, NULL)                       \
+    X(dxpl.convert.allocate_info, NULL)                  \
+    X(dxpl.convert.free, NULL)                           \
+    X(dxpl.convert.free_info, NULL)                      \
+    X(dxpl.convert.on_exception, NULL)                   \
+    X(dxpl.convert.exception_info, NULL)                 \
+    X(dxpl.actual_io_mode, H5D_MPIO_NO_COLLECTIVE)       \
+    X(dxpl.no_collective_cause, 0)                       \
+    X(dxpl.on_filter_failure, NULL)                      \
+    X(dxpl.filter_failure_data, NULL)                    \
+    X(scpl.charset, H5T_CSET_ASCII)                      \
+    X(lcpl.create_intermediate, false)                   \
+    X(lapl.max_links, 16)                                \
+    X(lapl.external_flags, H5F_ACC_DEFAULT)              \
+    X(lapl.on_external_link, NULL)                       \
+    X(lapl.external_link_data, NULL)                     \
+    X(ocpypl.flags, 0)                                   \
+    X(ocpypl.on_search, NULL)                            \
+    X(ocpypl.search_data, NULL)
+
+/* The owned strings, which are NULL by default. */
+#define TEXTS(X)            \
+    X(dapl.virtual_prefix)  \
+    X(dapl.efile_prefix)    \
+    X(dxpl.transform)       \
+    X(lapl.external_prefix) \
+    X(tuning.log_location)
 
 struct plist plist_defaults;
 
@@ -61,37 +88,70 @@ void plist_defaults_start(void)
 #define AS_DEFAULT(member, value)                     .member = (value),
 #define AS_TUNING_DEFAULT(part, field, T, value, ...) AS_DEFAULT(tuning.field, value)
     plist_defaults = (struct plist){SETTINGS(AS_DEFAULT) TUNING_FIELDS(AS_TUNING_DEFAULT)};
+    plist_defaults.fcpl.sharing = SHARING_DEFAULT_POLICY;
 }
 
-status plist_values_unshare(struct plist *copy)
+status plist_set_text(char **member, const char *text)
 {
-    const char *hints = TAKE(copy->fapl.hints), *prefix = TAKE(copy->lapl.external_prefix);
-    const H5AC_cache_config_t *cache = TAKE(copy->tuning.metadata_cache);
-    struct type *fill_type = TAKE(copy->dcpl.fill_type);
-    const void *fill_value = TAKE(copy->dcpl.fill_value);
-    struct pipeline pipeline = copy->ocpl.pipeline;
-    copy->ocpl.pipeline = (struct pipeline){0};
+    char *copy = NULL;
+    REQUIRE_MEMORY(!text || (copy = strdup(text)));
+    free(*member);
+    *member = copy;
+    return OK;
+}
 
-    if (hints)
-        TRY(team_hints_copy(&copy->fapl.hints, hints));
-    if (prefix)
-        REQUIRE_MEMORY(copy->lapl.external_prefix = strdup(prefix));
+static void disown(struct plist *list)
+{
+#define AS_NULL(member) list->member = NULL;
+    TEXTS(AS_NULL)
+    list->fapl.hints = NULL;
+    list->tuning.metadata_cache = NULL;
+    list->ocpl.pipeline = plist_defaults.ocpl.pipeline;
+    list->dcpl.fill_type = NULL;
+    list->dcpl.fill_value = NULL;
+    list->dcpl.external = plist_defaults.dcpl.external;
+    list->dcpl.mappings = plist_defaults.dcpl.mappings;
+    list->dxpl.selection = NULL;
+    list->lapl.external_access = H5P_DEFAULT;
+    list->ocpypl.merge_paths = plist_defaults.ocpypl.merge_paths;
+}
+
+status plist_values_unshare(struct plist *copy, const struct plist *original)
+{
+    disown(copy);
+#define AS_COPY(member) TRY(plist_set_text(&copy->member, original->member));
+    TEXTS(AS_COPY)
+    if (original->fapl.hints)
+        TRY(team_hints_copy(&copy->fapl.hints, original->fapl.hints));
+    const H5AC_cache_config_t *cache = original->tuning.metadata_cache;
     if (cache) {
         REQUIRE_MEMORY(copy->tuning.metadata_cache = malloc(sizeof *cache));
         *copy->tuning.metadata_cache = *cache;
     }
-    if (fill_value)
-        TRY(plist_set_fill(&copy->dcpl, fill_type, fill_value));
-    return pipeline.count > 0 ? pipeline_copy(&copy->ocpl.pipeline, &pipeline) : OK;
+    if (original->ocpl.pipeline.count > 0)
+        TRY(pipeline_copy(&copy->ocpl.pipeline, &original->ocpl.pipeline));
+    if (original->dcpl.fill_value)
+        TRY(plist_set_fill(&copy->dcpl, original->dcpl.fill_type, original->dcpl.fill_value));
+    TRY(sources_copy(&copy->dcpl, &original->dcpl));
+    if (original->dxpl.selection)
+        TRY(space_copy(&copy->dxpl.selection, original->dxpl.selection));
+    VECTOR_EACH (path, &original->ocpypl.merge_paths)
+        TRY(merge_path_add(&copy->ocpypl, *path));
+    return external_access_set(&copy->lapl, original->lapl.external_access);
 }
 
-void plist_values_free(struct plist *list)
+status plist_values_free(struct plist *list)
 {
+#define AS_FREE(member) free(list->member);
+    TEXTS(AS_FREE)
     free(list->fapl.hints);
-    free(list->lapl.external_prefix);
     free(list->tuning.metadata_cache);
-    fill_value_free(&list->dcpl);
     pipeline_free(&list->ocpl.pipeline);
+    fill_value_free(&list->dcpl);
+    sources_free(&list->dcpl);
+    space_free(list->dxpl.selection);
+    merge_paths_free(&list->ocpypl);
+    return external_access_set(&list->lapl, H5P_DEFAULT);
 }
 
 static bool text_equal(const char *a, const char *b)
@@ -132,17 +192,47 @@ static bool pipeline_same(const struct pipeline *a, const struct pipeline *b)
     return true;
 }
 
-status plist_values_equal(bool *out, const struct plist *a, const struct plist *b)
+static bool merge_paths_equal(const struct ocpypl *a, const struct ocpypl *b)
+{
+    bool equal = a->merge_paths.count == b->merge_paths.count;
+    for (size_t i = 0; equal && i < a->merge_paths.count; i++)
+        equal = text_equal(a->merge_paths.items[i], b->merge_paths.items[i]);
+    return equal;
+}
+
+static bool plain_values_equal(const struct plist *a, const struct plist *b)
 {
 #define AND_EQUAL(member, ...)             &&a->member == b->member
 #define AND_TUNING_EQUAL(part, field, ...) AND_EQUAL(tuning.field)
-    *out = true SETTINGS(AND_EQUAL) TUNING_FIELDS(AND_TUNING_EQUAL) &&
-           memcmp(a->dcpl.chunk_dims, b->dcpl.chunk_dims,
-                  a->dcpl.chunk_rank * sizeof *a->dcpl.chunk_dims) == 0 &&
-           hints_include(a->fapl.hints, b->fapl.hints) &&
+#define AND_TEXT_EQUAL(member)             &&text_equal(a->member, b->member)
+#define ARRAYS_EQUAL(member, count)        (memcmp(a->member, b->member, (count) * sizeof *a->member) == 0)
+    return true SETTINGS(AND_EQUAL) TUNING_FIELDS(AND_TUNING_EQUAL) TEXTS(AND_TEXT_EQUAL) &&
+           memcmp(&a->fcpl.sharing, &b->fcpl.sharing, sizeof a->fcpl.sharing) == 0 &&
+           ARRAYS_EQUAL(dcpl.chunk_dims, a->dcpl.chunk_rank) &&
+           ARRAYS_EQUAL(dapl.append_boundary, a->dapl.append_rank);
+}
+
+static status external_access_equal(bool *out, hid_t a, hid_t b)
+{
+    *out = a == b;
+    if (a == H5P_DEFAULT || b == H5P_DEFAULT)
+        return OK;
+    const struct plist *x = plist_to_read(a, PART_FAPL), *y = plist_to_read(b, PART_FAPL);
+    return x && y ? plist_values_equal(out, x, y) : E_IDENTIFIER;
+}
+
+status plist_values_equal(bool *out, const struct plist *a, const struct plist *b)
+{
+    *out = plain_values_equal(a, b) && hints_include(a->fapl.hints, b->fapl.hints) &&
            hints_include(b->fapl.hints, a->fapl.hints) &&
-           text_equal(a->lapl.external_prefix, b->lapl.external_prefix) &&
            metadata_cache_equal(&a->tuning, &b->tuning) &&
-           pipeline_same(&a->ocpl.pipeline, &b->ocpl.pipeline);
-    return *out ? fill_value_equal(out, &a->dcpl, &b->dcpl) : OK;
+           pipeline_same(&a->ocpl.pipeline, &b->ocpl.pipeline) &&
+           merge_paths_equal(&a->ocpypl, &b->ocpypl);
+    if (*out)
+        TRY(fill_value_equal(out, &a->dcpl, &b->dcpl));
+    if (*out)
+        TRY(sources_equal(out, &a->dcpl, &b->dcpl));
+    if (*out)
+        TRY(spaces_equal(out, a->dxpl.selection, b->dxpl.selection));
+    return *out ? external_access_equal(out, a->lapl.external_access, b->lapl.external_access) : OK;
 }
