@@ -15,6 +15,15 @@ static const struct space *id_selection(hid_t id, H5S_sel_type kind)
     return NULL;
 }
 
+static const struct space *id_blocks(hid_t id)
+{
+    const struct space *space = id_selection(id, H5S_SEL_HYPERSLABS);
+    if (!space || space_endless_dimension(space) < 0)
+        return space;
+    error_record(E_ARGUMENT, "the blocks of an unlimited selection cannot be listed");
+    return NULL;
+}
+
 /* As in stock, a list ends early when more is asked for than there is. */
 static uint64_t items_to_list(uint64_t total, uint64_t first, uint64_t wanted)
 {
@@ -82,7 +91,7 @@ herr_t H5Sget_select_elem_pointlist(hid_t spaceid, hsize_t startpoint, hsize_t n
 hssize_t H5Sget_select_hyper_nblocks(hid_t spaceid)
 {
     API_SCOPE;
-    const struct space *space = id_selection(spaceid, H5S_SEL_HYPERSLABS);
+    const struct space *space = id_blocks(spaceid);
     return space ? (hssize_t)space_block_count(space, false) : -1;
 }
 
@@ -90,7 +99,7 @@ herr_t H5Sget_select_hyper_blocklist(hid_t spaceid, hsize_t startblock, hsize_t 
                                      hsize_t buf[])
 {
     API_SCOPE;
-    const struct space *space = id_selection(spaceid, H5S_SEL_HYPERSLABS);
+    const struct space *space = id_blocks(spaceid);
     if (!space)
         return -1;
     if (!buf)

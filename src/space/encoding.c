@@ -25,7 +25,7 @@ static uint64_t largest_field(const struct space *space, bool is_regular)
         }
         /* A count or block of all ones would mean "unlimited". */
         struct slab slab = slab_joined(space->slabs[d]);
-        largest = max_u64(max_u64(largest, max_u64(slab.count, slab.block) + 1),
+        largest = max_u64(max_u64(largest, max_u64(slab.count + 1, slab.block + 1)),
                           max_u64(slab.start, slab.stride));
     }
     return largest;
@@ -45,7 +45,7 @@ static status choose_scheme(struct scheme *out, const struct space *space, H5F_l
                             H5F_libver_t high)
 {
     bool is_points = space->form == FORM_POINTS;
-    bool is_regular = space->form == FORM_REGULAR;
+    bool is_regular = space_regular(space);
     bool is_large = max_u64(largest_field(space, false), list_length(space)) > UINT32_MAX;
     bool has_many = space_block_count(space, true) >= BLOCKS_WORTH_VERSION_2;
     H5F_libver_t needs = H5F_LIBVER_EARLIEST;
@@ -132,7 +132,7 @@ static status check_complete(const struct cursor *c)
 }
 
 /* Reads what follows the version, up to and including the rank. */
-static status take_prefix(struct scheme *scheme, struct cursor *c, unsigned rank)
+static status take_prefix(struct scheme *scheme, unsigned *rank, struct cursor *c)
 {
     uint8_t flags = 0;
     if (scheme->version == 1) {
@@ -146,13 +146,12 @@ static status take_prefix(struct scheme *scheme, struct cursor *c, unsigned rank
         cursor_take(c, scheme->version == 2 ? 4 : 0);
     }
     scheme->is_regular = flags & FLAG_REGULAR;
-    uint32_t stored_rank = cursor_u32(c);
+    *rank = cursor_u32(c);
     TRY(check_complete(c));
     REQUIRE(flags <= FLAG_REGULAR, E_CORRUPT, "the encoded selection has unknown flags");
     REQUIRE(scheme->width == 2 || scheme->width == 4 || scheme->width == 8, E_CORRUPT,
             "the encoded selection has fields of %zu bytes", scheme->width);
-    REQUIRE(stored_rank == rank && rank > 0, E_CORRUPT,
-            "the encoded selection has rank %u, but its dataspace has rank %u", stored_rank, rank);
+    REQUIRE(*rank > 0 && *rank <= MAX_RANK, E_CORRUPT, "the encoded selection has rank %u", *rank);
     return OK;
 }
 
@@ -187,7 +186,8 @@ static status take_list_item(struct space *space, struct cursor *c, struct schem
     return space_select_hyperslab(space, H5S_SELECT_OR, box);
 }
 
-status selection_decode(struct space *space, struct cursor *c)
+/* With `takes_rank`, the space gets the rank that is stored, and no elements. */
+static status decode(struct space *space, struct cursor *c, bool takes_rank)
 {
     static const uint32_t newest[] = {
         [H5S_SEL_NONE] = 1, [H5S_SEL_POINTS] = 2, [H5S_SEL_HYPERSLABS] = 3, [H5S_SEL_ALL] = 1};
@@ -204,11 +204,37 @@ status selection_decode(struct space *space, struct cursor *c)
         cursor_take(c, 8);
         return check_complete(c);
     }
-    TRY(take_prefix(&scheme, c, space->extent.rank));
+    unsigned rank;
+    TRY(take_prefix(&scheme, &rank, c));
+    if (takes_rank)
+        TRY(space_set_extent(space, &(struct extent){.kind = H5S_SIMPLE, .rank = rank}));
+    REQUIRE(rank == space->extent.rank, E_CORRUPT,
+            "the encoded selection has rank %u, but its dataspace has rank %u", rank,
+            space->extent.rank);
     if (scheme.is_regular)
         return take_regular(space, c, scheme.width);
     for (uint64_t left = cursor_uint(c, scheme.width); left > 0; left--)
         TRY(take_list_item(space, c, scheme));
     TRY(check_complete(c));
     return space_settle(space);
+}
+
+status selection_decode(struct space *space, struct cursor *c)
+{
+    return decode(space, c, false);
+}
+
+status selection_decode_alone(struct space **out, struct cursor *c)
+{
+    AUTO_SPACE struct space *space = NULL;
+    TRY(space_create(&space, &(struct extent){.kind = H5S_SIMPLE}));
+    TRY(decode(space, c, true));
+    if (space->form != FORM_NONE && space->form != FORM_ENDLESS) {
+        struct extent extent = space->extent;
+        for (unsigned d = 0; d < extent.rank; d++)
+            extent.dims[d] = extent.max_dims[d] = space->bounds[d].last + 1;
+        TRY(space_set_extent(space, &extent));
+    }
+    *out = TAKE(space);
+    return OK;
 }

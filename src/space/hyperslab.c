@@ -7,7 +7,7 @@
 
 #include "base/checked.h"
 
-static status check_slabs(bool *is_empty, const struct slab slabs[], unsigned rank)
+static status check_slabs(bool *is_empty, int *endless, const struct slab slabs[], unsigned rank)
 {
     for (unsigned d = 0; d < rank; d++)
         REQUIRE(slabs[d].stride > 0, E_ARGUMENT, "the stride in dimension %u is zero", d);
@@ -22,8 +22,12 @@ static status check_slabs(bool *is_empty, const struct slab slabs[], unsigned ra
     for (unsigned d = 0; d < rank && !*is_empty; d++) {
         struct slab slab = slabs[d];
         uint64_t end;
-        REQUIRE(slab.count != UNLIMITED && slab.block != UNLIMITED, E_UNSUPPORTED,
-                "hyperslabs with a count or block of H5S_UNLIMITED are not supported");
+        if (slab_is_endless(slab)) {
+            REQUIRE(*endless < 0 && slab.count != slab.block, E_ARGUMENT,
+                    "only one count or block of a hyperslab can be H5S_UNLIMITED");
+            *endless = (int)d;
+            continue;
+        }
         REQUIRE(checked_mul(&end, slab.count - 1, slab.stride) &&
                     checked_add(&end, end, slab.block) && checked_add(&end, end, slab.start),
                 E_RANGE, "in dimension %u the hyperslab passes the largest possible coordinate", d);
@@ -42,7 +46,13 @@ static void select_regular(struct space *space, const struct slab slabs[])
         space->slabs[d] = slabs[d];
         space->bounds[d] = (struct bound){slabs[d].start, slab_end(slabs[d]) - 1};
         space->selected *= slabs[d].count * slabs[d].block;
+        if (slab_is_endless(slabs[d])) {
+            space->form = FORM_ENDLESS;
+            space->bounds[d].last = UNLIMITED;
+        }
     }
+    if (space->form == FORM_ENDLESS)
+        space->selected = UNLIMITED;
 }
 
 void space_select_spans(struct space *space, struct spans *spans)
@@ -105,8 +115,7 @@ status space_settle(const struct space *space)
                        space->waiting.count / space->extent.rank);
 }
 
-/* The part of `slab` within the one block of `window`; false if that is not a slab. */
-static bool clip_slab(struct slab *out, struct slab slab, struct slab window)
+bool slab_clip(struct slab *out, struct slab slab, struct slab window)
 {
     uint64_t start = max_u64(slab.start, window.start);
     uint64_t end = min_u64(slab_end(slab), slab_end(window));
@@ -120,7 +129,7 @@ static bool clip_slab(struct slab *out, struct slab slab, struct slab window)
     *out =
         (struct slab){slab.start + first * slab.stride, slab.stride, last + 1 - first, slab.block};
     if (out->count == 1)
-        return clip_slab(out, slab_joined(*out), window);
+        return slab_clip(out, slab_joined(*out), window);
     return out->count == 0 || (out->start >= start && slab_end(*out) <= end);
 }
 
@@ -131,8 +140,8 @@ static bool try_clipping(struct space *space, const struct slab slabs[])
     for (unsigned d = 0; d < space->extent.rank; d++) {
         struct slab a = slab_joined(space->slabs[d]);
         struct slab b = slab_joined(slabs[d]);
-        if (!(b.count == 1 ? clip_slab(&clipped[d], a, b)
-                           : a.count == 1 && clip_slab(&clipped[d], b, a)))
+        if (!(b.count == 1 ? slab_clip(&clipped[d], a, b)
+                           : a.count == 1 && slab_clip(&clipped[d], b, a)))
             return false;
         if (clipped[d].count == 0 || clipped[d].block == 0) {
             space_select_none(space);
@@ -161,11 +170,12 @@ static status combine_with_slabs(struct space *space, H5S_seloper_t op, const st
 }
 
 /* As in stock, "all" is taken to contain any hyperslab, even one that passes the extent. */
-static status select_by_operator(struct space *space, H5S_seloper_t op, const struct slab slabs[])
+static status select_by_operator(struct space *space, H5S_seloper_t op, const struct slab slabs[],
+                                 int endless)
 {
     REQUIRE(space->form != FORM_POINTS, E_ARGUMENT,
             "a hyperslab cannot be combined with a point selection");
-    if (space->waiting.count > 0 && op != space->waiting_op)
+    if (space->waiting.count > 0 && (op != space->waiting_op || endless >= 0))
         TRY(space_settle(space));
     bool is_all = space->form == FORM_ALL;
     if (is_all && op == H5S_SELECT_OR)
@@ -175,6 +185,8 @@ static status select_by_operator(struct space *space, H5S_seloper_t op, const st
     else if ((is_all && op == H5S_SELECT_AND) ||
              (space->selected == 0 && operator_keeps(op, false, true)))
         select_regular(space, slabs);
+    else if (space->selected > 0 && (endless >= 0 || space->form == FORM_ENDLESS))
+        return space_combine_endless(space, op, slabs, endless);
     else if (space->selected > 0)
         return combine_with_slabs(space, op, slabs);
     return OK;
@@ -183,16 +195,17 @@ static status select_by_operator(struct space *space, H5S_seloper_t op, const st
 status space_select_hyperslab(struct space *space, H5S_seloper_t op, const struct slab slabs[])
 {
     bool is_empty = false;
+    int endless = -1;
     TRY(space_check_simple(space, "a hyperslab selection"));
     REQUIRE(op >= H5S_SELECT_SET && op <= H5S_SELECT_NOTA, E_ARGUMENT,
             "%d is not an operator on hyperslabs", op);
-    TRY(check_slabs(&is_empty, slabs, space->extent.rank));
+    TRY(check_slabs(&is_empty, &endless, slabs, space->extent.rank));
     if (is_empty && !operator_keeps(op, true, false))
         space_select_none(space);
     else if (!is_empty && op == H5S_SELECT_SET)
         select_regular(space, slabs);
     else if (!is_empty)
-        return select_by_operator(space, op, slabs);
+        return select_by_operator(space, op, slabs, endless);
     return OK;
 }
 
@@ -208,11 +221,13 @@ status space_combine(struct space *space, H5S_seloper_t op, const struct space *
     bool is_growing = space->waiting.count > 0 && space->waiting_op == H5S_SELECT_OR;
     if (!is_growing)
         TRY(space_settle(space));
+    REQUIRE(space->form != FORM_ENDLESS && other->form != FORM_ENDLESS, E_ARGUMENT,
+            "unlimited selections cannot be combined");
     REQUIRE((space->form == FORM_REGULAR || space->form == FORM_IRREGULAR) &&
                 space_selection_kind(other) == H5S_SEL_HYPERSLABS,
             E_ARGUMENT, "only hyperslab selections can be combined");
     if (other->form == FORM_REGULAR && other != space)
-        return select_by_operator(space, op, other->slabs);
+        return select_by_operator(space, op, other->slabs, -1);
     AUTO_SPANS struct spans *operand = NULL;
     TRY(space_settle(space));
     TRY(spans_of_space(&operand, other));

@@ -4,7 +4,16 @@
 #include "base/memory.h"
 #include "space/spans.h"
 
-enum selection_form { FORM_NONE, FORM_ALL, FORM_REGULAR, FORM_IRREGULAR, FORM_POINTS };
+/* FORM_ENDLESS is a regular hyperslab that is unlimited in one dimension. Its number of elements,
+ * and its last coordinate there, are UNLIMITED. */
+enum selection_form {
+    FORM_NONE,
+    FORM_ALL,
+    FORM_REGULAR,
+    FORM_IRREGULAR,
+    FORM_POINTS,
+    FORM_ENDLESS
+};
 
 /* The first and last coordinate in one dimension. */
 struct bound {
@@ -36,7 +45,7 @@ struct space {
     struct point_list points; /* FORM_POINTS. */
 
     /* These point into `narrow` or `wide`. */
-    struct slab *slabs;   /* FORM_ALL and FORM_REGULAR. */
+    struct slab *slabs;   /* FORM_ALL, FORM_REGULAR and FORM_ENDLESS. */
     struct bound *bounds; /* Every form but FORM_NONE. Without the offset. */
     int64_t *offset;
 
@@ -58,3 +67,14 @@ static inline int64_t offset_of(const struct space *space, unsigned dimension)
 
 /* Makes a set the selection, held as a regular hyperslab if it is one. */
 void space_select_spans(struct space *space, struct spans *spans);
+
+/* The part of `slab` within the one block of `window`; false if that is not a slab. */
+bool slab_clip(struct slab *out, struct slab slab, struct slab window);
+
+/* Selects the part of an unlimited hyperslab that lies before `end`. */
+MUST_CHECK status space_select_cut(struct space *space, const struct slab slabs[], uint64_t end);
+
+/* Applies a hyperslab to a selection that is not empty, when either is unlimited. `dimension` is
+ * that in which the hyperslab is, or -1. */
+MUST_CHECK status space_combine_endless(struct space *space, H5S_seloper_t op,
+                                        const struct slab slabs[], int dimension);

@@ -112,6 +112,67 @@ static status project(struct space *result, const struct space *source, const st
     return space_settle(result);
 }
 
+/* One dimension of a projection between slabs of equal size; false if the result is no slab. */
+static bool project_slab(struct slab *out, struct slab source, struct slab target, struct slab mask)
+{
+    if (mask.count > 1) {
+        if (source.count > 1 || target.count > 1 || !slab_clip(out, mask, source))
+            return false;
+        out->start += target.start - source.start;
+        return true;
+    }
+    uint64_t first = slab_count_before(source, mask.start);
+    uint64_t end = slab_count_before(source, slab_end(mask));
+    *out = (struct slab){0, 1, 0, 0};
+    if (first == end)
+        return true;
+    uint64_t start = slab_coordinate(target, first);
+    return slab_clip(out, target,
+                     (struct slab){start, 1, 1, slab_coordinate(target, end - 1) + 1 - start});
+}
+
+static struct slab moved_slab(const struct space *space, unsigned d)
+{
+    struct slab slab = slab_joined(space->slabs[d]);
+    slab.start += (uint64_t)offset_of(space, d);
+    return slab;
+}
+
+static bool is_thin(struct slab slab)
+{
+    return slab.count == 1 && slab.block == 1;
+}
+
+/* Regular hyperslabs that have the same size in each dimension, but for those of one element, are
+ * projected a dimension at a time, at a cost that does not depend on their size. */
+static bool project_slabs(struct slab out[], const struct space *source, const struct space *target,
+                          const struct space *mask)
+{
+    if (!has_slabs(source) || !has_slabs(target) || mask->form != FORM_REGULAR ||
+        source->selected == 0 || target->extent.rank == 0)
+        return false;
+    for (unsigned d = 0; d < target->extent.rank; d++)
+        out[d] = moved_slab(target, d);
+    bool is_empty = false;
+    for (unsigned d = 0, to = 0; d < source->extent.rank; d++) {
+        struct slab from = moved_slab(source, d), window = moved_slab(mask, d);
+        if (is_thin(from)) {
+            is_empty |=
+                slab_count_before(window, from.start) == slab_count_before(window, from.start + 1);
+            continue;
+        }
+        while (to < target->extent.rank && is_thin(moved_slab(target, to)))
+            to++;
+        if (to == target->extent.rank || from.count * from.block != out[to].count * out[to].block ||
+            !project_slab(&out[to], from, out[to], window))
+            return false;
+        to++;
+    }
+    if (is_empty)
+        out[0].count = 0;
+    return true;
+}
+
 status space_project(struct space **out, const struct space *source, const struct space *target,
                      const struct space *mask)
 {
@@ -124,10 +185,18 @@ status space_project(struct space **out, const struct space *source, const struc
         return space_copy(out, target);
     AUTO_FREE interval_list intervals = {0};
     AUTO_SPACE struct space *result = NULL;
-    TRY(list_mask(&intervals, mask, &source->extent));
+    TRY(space_check_within(source, &source->extent));
+    TRY(space_check_within(target, &target->extent));
+    TRY(space_check_within(mask, &source->extent));
     TRY(space_create(&result, &target->extent));
     space_select_none(result);
-    TRY(project(result, source, target, &intervals));
+    struct slab slabs[MAX_RANK];
+    if (project_slabs(slabs, source, target, mask)) {
+        TRY(space_select_hyperslab(result, H5S_SELECT_SET, slabs));
+    } else {
+        TRY(list_mask(&intervals, mask, &source->extent));
+        TRY(project(result, source, target, &intervals));
+    }
     *out = TAKE(result);
     return OK;
 }

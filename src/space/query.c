@@ -15,21 +15,22 @@ H5S_sel_type space_selection_kind(const struct space *space)
     static const H5S_sel_type kinds[] = {
         [FORM_NONE] = H5S_SEL_NONE,          [FORM_ALL] = H5S_SEL_ALL,
         [FORM_REGULAR] = H5S_SEL_HYPERSLABS, [FORM_IRREGULAR] = H5S_SEL_HYPERSLABS,
-        [FORM_POINTS] = H5S_SEL_POINTS,
+        [FORM_POINTS] = H5S_SEL_POINTS,      [FORM_ENDLESS] = H5S_SEL_HYPERSLABS,
     };
     return space_settle(space) == OK ? kinds[space->form] : H5S_SEL_HYPERSLABS;
 }
 
 const struct slab *space_regular(const struct space *space)
 {
-    return space->form == FORM_REGULAR ? space->slabs : NULL;
+    return space->form == FORM_REGULAR || space->form == FORM_ENDLESS ? space->slabs : NULL;
 }
 
 static status moved_bound(struct bound *out, const struct space *space, unsigned d)
 {
     int64_t offset = offset_of(space, d);
+    bool is_endless = space->bounds[d].last == UNLIMITED;
     REQUIRE(checked_add(&out->first, space->bounds[d].first, offset) &&
-                checked_add(&out->last, space->bounds[d].last, offset),
+                checked_add(&out->last, space->bounds[d].last, is_endless ? 0 : offset),
             E_RANGE, "an offset of %" PRId64 " moves the selection out of dimension %u", offset, d);
     return OK;
 }
@@ -52,6 +53,8 @@ status space_check_within(const struct space *space, const struct extent *extent
     TRY(space_settle(space));
     if (space->selected == 0)
         return OK;
+    REQUIRE(space->form != FORM_ENDLESS, E_RANGE,
+            "an unlimited selection is only for mapping a virtual dataset");
     REQUIRE(extent->rank == space->extent.rank, E_RANGE,
             "the selection has rank %u, but the extent has rank %u", space->extent.rank,
             extent->rank);
@@ -162,7 +165,8 @@ bool space_same_shape(const struct space *a, const struct space *b)
     for (unsigned d = 0; d < extra; d++)
         if (a->bounds[d].first != a->bounds[d].last)
             return false;
-    return has_slabs(a) && has_slabs(b) ? same_slabs(a, b, extra) : same_blocks(a, b, extra);
+    return (has_slabs(a) && has_slabs(b)) || a->form == FORM_ENDLESS ? same_slabs(a, b, extra)
+                                                                     : same_blocks(a, b, extra);
 }
 
 /* `window` lies within the bounds of the slab. */
@@ -193,12 +197,13 @@ static bool touches_within(const struct space *space, const struct bound box[])
     if (space->form == FORM_POINTS)
         return points_touch(space, box);
     struct interval intervals[MAX_RANK];
+    bool is_regular = space->form != FORM_IRREGULAR;
     for (unsigned d = 0; d < space->extent.rank; d++) {
-        if (has_slabs(space) && !slab_touches(space->slabs[d], box[d]))
+        if (is_regular && !slab_touches(space->slabs[d], box[d]))
             return false;
         intervals[d] = (struct interval){box[d].first, box[d].last + 1};
     }
-    return has_slabs(space) || spans_touch(space->spans, intervals);
+    return is_regular || spans_touch(space->spans, intervals);
 }
 
 status space_touches(bool *out, const struct space *space, const uint64_t first[],

@@ -10,6 +10,17 @@ struct slab {
     uint64_t start, stride, count, block;
 };
 
+static inline bool slab_is_endless(struct slab slab)
+{
+    return slab.count == UNLIMITED || slab.block == UNLIMITED;
+}
+
+/* How many of a slab's elements lie before a coordinate. The slab may be unlimited. */
+uint64_t slab_count_before(struct slab slab, uint64_t coordinate);
+
+/* Where its nth element lies, or UNLIMITED if that is too far. */
+uint64_t slab_coordinate(struct slab slab, uint64_t index);
+
 /* Refuses scalar and null spaces, saying that they cannot have `what`. */
 MUST_CHECK status space_check_simple(const struct space *space, const char *what);
 
@@ -40,6 +51,16 @@ MUST_CHECK status space_bounds(uint64_t first[], uint64_t last[], const struct s
 /* The hyperslab as it was spelt, or NULL if the selection is not a regular hyperslab. */
 const struct slab *space_regular(const struct space *space);
 
+/* The dimension in which a hyperslab is unlimited, or -1. Such a selection has UNLIMITED elements,
+ * and is within no extent. */
+int space_endless_dimension(const struct space *space);
+
+/* The elements that an unlimited hyperslab has at one coordinate of that dimension. */
+uint64_t space_slice_size(const struct space *space);
+
+/* A copy in which an unlimited hyperslab stops before the coordinate `end`. */
+MUST_CHECK status space_cut_copy(struct space **out, const struct space *space, uint64_t end);
+
 /* The coordinates of a point selection in order, or NULL for any other. */
 const uint64_t *space_points(const struct space *space);
 
@@ -68,6 +89,10 @@ MUST_CHECK status selection_encode(struct buffer *out, const struct space *space
 
 /* After a failure the selection is unspecified. */
 MUST_CHECK status selection_decode(struct space *space, struct cursor *c);
+
+/* The same where no extent is known. The result's is just large enough for the selection; it has no
+ * dimensions for "all" and "none", and no elements for an unlimited hyperslab. */
+MUST_CHECK status selection_decode_alone(struct space **out, struct cursor *c);
 
 static inline void space_free_pointee(struct space **space)
 {

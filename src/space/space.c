@@ -133,6 +133,7 @@ static status copy_selection(struct space *space, const struct space *source)
         space_select_all(space);
         return OK;
     case FORM_REGULAR:
+    case FORM_ENDLESS:
         return space_select_hyperslab(space, H5S_SELECT_SET, source->slabs);
     case FORM_POINTS:
         return space_select_points(space, H5S_SELECT_SET, source->selected, space_points(source));
@@ -165,10 +166,10 @@ static status check_move_back(const struct space *space, const int64_t amounts[]
 {
     REQUIRE(space->form != FORM_NONE, E_ARGUMENT, "an empty selection cannot be moved");
     for (unsigned d = 0; d < space->extent.rank; d++) {
-        uint64_t moved;
+        uint64_t moved, last = space->bounds[d].last == UNLIMITED ? space->bounds[d].first
+                                                                  : space->bounds[d].last;
         REQUIRE(checked_add(&moved, space->bounds[d].first, -(__int128)amounts[d]) &&
-                    checked_add(&moved, space->bounds[d].last, -(__int128)amounts[d]) &&
-                    moved < UINT64_MAX,
+                    checked_add(&moved, last, -(__int128)amounts[d]) && moved < UINT64_MAX,
                 E_RANGE, "moving back by %" PRId64 " takes the selection out of dimension %u",
                 amounts[d], d);
     }
@@ -191,8 +192,8 @@ status space_move_back(struct space *space, const int64_t amounts[])
     for (unsigned d = 0; d < rank; d++) {
         uint64_t amount = (uint64_t)amounts[d];
         space->bounds[d].first -= amount;
-        space->bounds[d].last -= amount;
-        if (space->form == FORM_REGULAR)
+        space->bounds[d].last -= space->bounds[d].last == UNLIMITED ? 0 : amount;
+        if (space->form != FORM_POINTS)
             space->slabs[d].start -= amount;
         else
             for (uint64_t i = 0; i < space->selected; i++)

@@ -36,7 +36,7 @@ static inline uint64_t slab_end(struct slab slab)
 /* With blocks that touch made one, and a stride of 1 if one block is left. */
 static inline struct slab slab_joined(struct slab slab)
 {
-    if (slab.count > 1 && slab.stride != slab.block)
+    if ((slab.count > 1 && slab.stride != slab.block) || slab.count == UNLIMITED)
         return slab;
     return (struct slab){slab.start, 1, 1, slab.count * slab.block};
 }

@@ -294,11 +294,10 @@ static void overflow_is_refused_and_changes_nothing(void **state)
     AUTO_SPACE struct space *space = make_space(2, (uint64_t[]){10, 10});
     const struct slab wraps[] = {{UINT64_MAX - 2, 1, 5, 1}, {0, 1, 1, 1}};
     const struct slab vast[] = {{0, 1, 4 * GIB, 1}, {0, 1, 1, 4 * GIB}};
-    const struct slab endless[] = {{0, 2, UNLIMITED, 1}, {0, 1, 1, 1}};
+    const struct slab endless[] = {{0, 2, UNLIMITED, 1}, {0, 1, 1, UNLIMITED}};
     assert_fails(space_select_hyperslab(space, H5S_SELECT_SET, wraps), E_RANGE, "dimension 0");
     assert_fails(space_select_hyperslab(space, H5S_SELECT_SET, vast), E_LIMIT, "2^63");
-    assert_fails(space_select_hyperslab(space, H5S_SELECT_SET, endless), E_UNSUPPORTED,
-                 "UNLIMITED");
+    assert_fails(space_select_hyperslab(space, H5S_SELECT_SET, endless), E_ARGUMENT, "UNLIMITED");
     assert_fails(space_select_points(space, H5S_SELECT_SET, SIZE_MAX / 2, &wraps->start), E_LIMIT,
                  "points");
     struct extent extent = {H5S_SIMPLE, 2, {4 * GIB, 2 * GIB}, {UNLIMITED, UNLIMITED}};
