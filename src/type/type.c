@@ -47,7 +47,7 @@ bool type_equal(const struct type *a, const struct type *b)
 
 bool type_uses_heap(const struct type *type)
 {
-    return type->uses_heap;
+    return type->uses_heap || type->has_new_reference;
 }
 
 const struct type *type_innermost(const struct type *type)

@@ -14,7 +14,8 @@ H5T_class_t type_class(const struct type *type); /* H5T_STRING for variable-leng
 size_t type_size(const struct type *type);
 bool type_equal(const struct type *a, const struct type *b);
 
-/* Whether any part is a variable-length sequence or string, whose contents lie in the heap. */
+/* Whether any part is a sequence, a variable-length string or an H5R_ref_t reference, whose
+ * contents lie in the heap. */
 bool type_uses_heap(const struct type *type);
 
 /* Refuses what cannot be stored, such as a compound or an enumeration with no members. */
