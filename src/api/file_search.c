@@ -59,6 +59,14 @@ static struct file_handle *shared_with_others(struct file_identity identity)
     return NULL;
 }
 
+static bool file_in_memory(const char *name)
+{
+    for (const struct file_handle *open = file_handle_first(); open; open = open->next)
+        if (open->file->identity.inode == 0 && strcmp(open->name, name) == 0)
+            return true;
+    return false;
+}
+
 status file_handle_follow(struct file_handle **out, struct file_handle *from, const char *name,
                           const char *variable, const char *prefix, hid_t fapl, unsigned flags)
 {
@@ -71,6 +79,7 @@ status file_handle_follow(struct file_handle **out, struct file_handle *from, co
         (*out)->holders++;
         return OK;
     }
+    REQUIRE(search.found || file_in_memory(name), E_NOT_FOUND, "unable to find file '%s'", name);
     /* Ranks that each opened it for writing would ruin it. */
     bool writable = (flags == H5F_ACC_DEFAULT ? parent->writable : flags & H5F_ACC_RDWR) &&
                     parent->team->size == 1;

@@ -1,5 +1,6 @@
 /* Starting and stopping the library, and the H5 calls. */
 #include "api/api.h"
+#include "api/h5t_services.h"
 #include "api/ids.h"
 #include "api/startup.h"
 #include "base/checked.h"
@@ -59,6 +60,7 @@ static status stop(void)
     }
     VECTOR_FREE(&farewells);
     error_keep(&first, files_stop());
+    converters_stop();
     error_keep(&first, ids_stop());
     user_kinds_stop();
     filters_stop();

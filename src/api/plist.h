@@ -5,6 +5,7 @@
 #include "filter/pipeline.h"
 #include "format/file_space.h"
 #include "format/links.h"
+#include "format/mappings.h"
 #include "format/shared_table.h"
 #include "space/space.h"
 #include "type/convert.h"
@@ -53,12 +54,6 @@ struct external_file {
     uint64_t offset, size;
 };
 
-/* The names are as the program spelt them, with any %b and %%. */
-struct virtual_mapping {
-    struct space *virtual_space, *source_space;
-    char *file, *dataset;
-};
-
 struct dcpl {
     H5D_layout_t layout;
     unsigned chunk_rank;
@@ -68,9 +63,9 @@ struct dcpl {
     H5D_fill_value_t fill_state;
     struct type *fill_type; /* Owned, as is the value, which is laid out as in memory. */
     void *fill_value;
-    bool unfiltered_edges;                   /* Partial chunks skip the filters. */
-    VECTOR(struct external_file) external;   /* Owned; see plist_add_external. */
-    VECTOR(struct virtual_mapping) mappings; /* Owned; see plist_add_mapping. */
+    bool unfiltered_edges;                 /* Partial chunks skip the filters. */
+    VECTOR(struct external_file) external; /* Owned; see plist_add_external. */
+    struct mappings *mappings;             /* Holds a reference; may be NULL. */
 };
 
 /* Dataset access. */
@@ -151,9 +146,8 @@ MUST_CHECK status plist_hold_copy(hid_t *out, hid_t id);
 /* Sets a user-defined fill value from one element in memory, copying it deeply. */
 MUST_CHECK status plist_set_fill(struct dcpl *dcpl, struct type *type, const void *value);
 
-/* These append copies of what they are given, and check nothing. */
+/* Appends a copy, and checks nothing. */
 MUST_CHECK status plist_add_external(struct dcpl *dcpl, const struct external_file *file);
-MUST_CHECK status plist_add_mapping(struct dcpl *dcpl, const struct virtual_mapping *mapping);
 
 /* Replaces an owned string with a copy of `text`, which may be NULL. */
 MUST_CHECK status plist_set_text(char **member, const char *text);

@@ -7,7 +7,7 @@ void layout_reset(struct dcpl *dcpl, H5D_layout_t layout)
     dcpl->layout = layout;
     dcpl->chunk_rank = 0;
     dcpl->unfiltered_edges = false;
-    mappings_free(dcpl);
+    mappings_release(TAKE(dcpl->mappings));
 }
 
 herr_t H5Pset_layout(hid_t id, H5D_layout_t layout)

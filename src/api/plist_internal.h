@@ -80,13 +80,9 @@ MUST_CHECK status plist_values_free(struct plist *list);
 MUST_CHECK status plist_values_equal(bool *out, const struct plist *a, const struct plist *b);
 
 /* plist_sources.c: the external files and the virtual mappings. */
-void mappings_free(struct dcpl *dcpl);
 void sources_free(struct dcpl *dcpl);
 MUST_CHECK status sources_copy(struct dcpl *copy, const struct dcpl *original);
-MUST_CHECK status sources_equal(bool *out, const struct dcpl *a, const struct dcpl *b);
-
-/* Whether two spaces, either of which may be NULL, have one extent and one selection. */
-MUST_CHECK status spaces_equal(bool *out, const struct space *a, const struct space *b);
+bool sources_equal(const struct dcpl *a, const struct dcpl *b);
 
 /* plist_dataset.c: sets the layout, and forgets the details of the one before. */
 void layout_reset(struct dcpl *dcpl, H5D_layout_t layout);
@@ -153,17 +149,17 @@ hid_t plist_class_copy(hid_t id);
                VALID(a || !b, "the callback is NULL, but its data is not"))
 
 /* The setter and getter of an owned string, which reads as empty when it is NULL. */
-#define PLIST_TEXT(set, get, part, member) \
-    herr_t set(hid_t id, const char *text) \
-    { \
-        API_SCOPE; \
-        struct plist *list = plist_to_change(id, part); \
-        return list ? api_herr(plist_set_text(&list->member, text)) : -1; \
-    } \
-    ssize_t get(hid_t id, char *text, size_t capacity) \
-    { \
-        API_SCOPE; \
-        const struct plist *list = plist_to_read(id, part); \
+#define PLIST_TEXT(set, get, part, member)                                                  \
+    herr_t set(hid_t id, const char *text)                                                  \
+    {                                                                                       \
+        API_SCOPE;                                                                          \
+        struct plist *list = plist_to_change(id, part);                                     \
+        return list ? api_herr(plist_set_text(&list->member, text)) : -1;                   \
+    }                                                                                       \
+    ssize_t get(hid_t id, char *text, size_t capacity)                                      \
+    {                                                                                       \
+        API_SCOPE;                                                                          \
+        const struct plist *list = plist_to_read(id, part);                                 \
         return !list ? -1 : list->member ? api_copy_text(text, capacity, list->member) : 0; \
     }
 

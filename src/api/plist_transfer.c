@@ -1,6 +1,7 @@
 /* The data transfer properties that have several values or own memory. */
 #include "api/h5s.h"
 #include "api/plist_internal.h"
+#include "type/transform.h"
 
 herr_t H5Pset_edc_check(hid_t id, H5Z_EDC_t check)
 {
@@ -68,7 +69,7 @@ herr_t H5Pset_data_transform(hid_t id, const char *expression)
 {
     API_SCOPE;
     struct plist *list = plist_to_change(id, PART_DXPL);
-    if (!list || !VALID(expression, "the expression is NULL"))
+    if (!list || !VALID(expression, "the expression is NULL") || transform_check(expression) != OK)
         return -1;
     return api_herr(plist_set_text(&list->dxpl.transform, expression));
 }

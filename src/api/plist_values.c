@@ -110,7 +110,7 @@ static void disown(struct plist *list)
     list->dcpl.fill_type = NULL;
     list->dcpl.fill_value = NULL;
     list->dcpl.external = plist_defaults.dcpl.external;
-    list->dcpl.mappings = plist_defaults.dcpl.mappings;
+    list->dcpl.mappings = NULL;
     list->dxpl.selection = NULL;
     list->lapl.external_access = H5P_DEFAULT;
     list->ocpypl.merge_paths = plist_defaults.ocpypl.merge_paths;
@@ -212,6 +212,19 @@ static bool plain_values_equal(const struct plist *a, const struct plist *b)
            ARRAYS_EQUAL(dapl.append_boundary, a->dapl.append_rank);
 }
 
+static status spaces_equal(bool *out, const struct space *a, const struct space *b)
+{
+    *out = a && b ? extent_equal(space_extent(a), space_extent(b)) : a == b;
+    if (!a || !*out)
+        return OK;
+    CLEANUP(buffer_free) struct buffer x = {0};
+    CLEANUP(buffer_free) struct buffer y = {0};
+    TRY(selection_encode(&x, a, H5F_LIBVER_V112, H5F_LIBVER_V112));
+    TRY(selection_encode(&y, b, H5F_LIBVER_V112, H5F_LIBVER_V112));
+    *out = bytes_equal(buffer_bytes(&x), buffer_bytes(&y));
+    return OK;
+}
+
 static status external_access_equal(bool *out, hid_t a, hid_t b)
 {
     *out = a == b;
@@ -227,11 +240,9 @@ status plist_values_equal(bool *out, const struct plist *a, const struct plist *
            hints_include(b->fapl.hints, a->fapl.hints) &&
            metadata_cache_equal(&a->tuning, &b->tuning) &&
            pipeline_same(&a->ocpl.pipeline, &b->ocpl.pipeline) &&
-           merge_paths_equal(&a->ocpypl, &b->ocpypl);
+           merge_paths_equal(&a->ocpypl, &b->ocpypl) && sources_equal(&a->dcpl, &b->dcpl);
     if (*out)
         TRY(fill_value_equal(out, &a->dcpl, &b->dcpl));
-    if (*out)
-        TRY(sources_equal(out, &a->dcpl, &b->dcpl));
     if (*out)
         TRY(spaces_equal(out, a->dxpl.selection, b->dxpl.selection));
     return *out ? external_access_equal(out, a->lapl.external_access, b->lapl.external_access) : OK;

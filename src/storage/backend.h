@@ -18,7 +18,19 @@ struct backend {
 
     /* Releases what the back end holds, but not the handle. */
     status (*close)(struct storage *storage);
+
+    /* Any of these may be NULL. */
+    status (*admit_readers)(struct storage *storage);
+    status (*handle)(void **out, struct storage *storage, struct member_choice member);
+    status (*describe)(char name[DRIVER_NAME_SIZE], struct buffer *data, struct storage *storage,
+                       uint64_t end);
+    status (*recognise)(struct storage *storage, const char *name, struct bytes data,
+                        uint64_t *end);
+    const char *record_name; /* That of the one record it knows, if it is a built-in driver's. */
 };
+
+#define FAMILY_RECORD "NCSAfami"
+#define MULTI_RECORD  "NCSAmult"
 
 /* The first member of each back end's handle. */
 struct storage {

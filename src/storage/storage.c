@@ -129,3 +129,46 @@ status storage_sync(struct storage *storage)
 {
     return storage->writable ? storage->backend->sync(storage) : OK;
 }
+
+status storage_admit_readers(struct storage *storage)
+{
+    REQUIRE(storage->backend->admit_readers, E_UNSUPPORTED,
+            "the driver of '%s' does not support a single writer with many readers (SWMR)",
+            storage->path);
+    return storage->backend->admit_readers(storage);
+}
+
+status storage_handle(void **out, struct storage *storage, struct member_choice member)
+{
+    REQUIRE(storage->backend->handle, E_UNSUPPORTED, "the driver of '%s' has no handle to give",
+            storage->path);
+    return storage->backend->handle(out, storage, member);
+}
+
+status storage_describe(char name[DRIVER_NAME_SIZE], struct buffer *data, struct storage *storage,
+                        uint64_t end)
+{
+    const struct backend *backend = storage->backend;
+    memset(name, 0, DRIVER_NAME_SIZE);
+    if (!backend->describe)
+        return OK;
+    if (backend->record_name)
+        memcpy(name, backend->record_name, DRIVER_NAME_SIZE);
+    TRY(backend->describe(name, data, storage, end));
+    return buffer_status(data);
+}
+
+status storage_recognise(struct storage *storage, const char *name, struct bytes data,
+                         uint64_t *end)
+{
+    const struct backend *backend = storage->backend;
+    if (backend->record_name && strcmp(name, backend->record_name) == 0)
+        return backend->recognise(storage, name, data, end);
+    REQUIRE(strcmp(name, FAMILY_RECORD) != 0, E_NO_FILE,
+            "'%s' is one of a family of files: the family driver should be used", storage->path);
+    REQUIRE(strcmp(name, MULTI_RECORD) != 0, E_NO_FILE,
+            "'%s' is part of a split file: the multi driver should be used", storage->path);
+    return backend->recognise && !backend->record_name
+               ? backend->recognise(storage, name, data, end)
+               : OK;
+}

@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "base/error.h"
+#include "base/buffer.h"
 
 struct storage;
 struct team;
@@ -71,3 +71,25 @@ MUST_CHECK status storage_publish(struct storage *storage);
 
 /* Waits until what was written is on stable storage. */
 MUST_CHECK status storage_sync(struct storage *storage);
+
+/* Lets other processes open the file for reading while this one writes, but still not for writing.
+ */
+MUST_CHECK status storage_admit_readers(struct storage *storage);
+
+/* What H5Fget_vfd_handle gives. `member` chooses among several files: see H5Pset_family_offset and
+ * H5Pset_multi_type. */
+struct member_choice {
+    uint64_t offset;
+    int kind;
+};
+MUST_CHECK status storage_handle(void **out, struct storage *storage, struct member_choice member);
+
+/* Some drivers keep a named record in the superblock. This gives it for a file that ends at `end`,
+ * always at one size; the name is empty if there is none. */
+enum { DRIVER_NAME_SIZE = 9 };
+MUST_CHECK status storage_describe(char name[DRIVER_NAME_SIZE], struct buffer *data,
+                                   struct storage *storage, uint64_t end);
+
+/* Checks the record that a superblock has. Raises *end if the file has addresses beyond it. */
+MUST_CHECK status storage_recognise(struct storage *storage, const char *name, struct bytes data,
+                                    uint64_t *end);
