@@ -32,6 +32,7 @@ struct layout {
     uint64_t address; /* Of the contiguous data, the chunk index or the single chunk. */
     uint64_t size;    /* Of the contiguous data (zero if the version omits it) or single chunk. */
     struct bytes compact;
+    uint32_t heap_index; /* With the address, where the mappings of a virtual dataset are. */
 
     unsigned rank;
     uint64_t chunk_dims[MAX_RANK];

@@ -125,6 +125,9 @@ static status take_version_3_or_later(struct layout *layout, struct cursor *c, s
     } else if (layout->kind == H5D_CONTIGUOUS) {
         layout->address = cursor_addr(c, widths.offset);
         layout->size = cursor_uint(c, widths.length);
+    } else {
+        layout->address = cursor_addr(c, widths.offset);
+        layout->heap_index = cursor_u32(c);
     }
     return OK;
 }
@@ -203,9 +206,8 @@ static status put_chunked(struct buffer *out, const struct layout *layout, unsig
 
 status layout_encode(struct buffer *out, const struct layout *layout, struct widths widths)
 {
-    REQUIRE(layout->kind != H5D_VIRTUAL, E_UNSUPPORTED, "writing virtual datasets");
     bool has_new_index = layout->kind == H5D_CHUNKED && layout->index != H5D_CHUNK_IDX_BTREE;
-    unsigned version = has_new_index ? layout->version : 3;
+    unsigned version = has_new_index ? layout->version : layout->kind == H5D_VIRTUAL ? 4 : 3;
     buffer_put_uint(out, version, 1);
     buffer_put_uint(out, (uint64_t)layout->kind, 1);
     if (layout->kind == H5D_CHUNKED) {
@@ -213,6 +215,9 @@ status layout_encode(struct buffer *out, const struct layout *layout, struct wid
     } else if (layout->kind == H5D_CONTIGUOUS) {
         buffer_put_uint(out, layout->address, widths.offset);
         TRY(put_length(out, layout->size, widths));
+    } else if (layout->kind == H5D_VIRTUAL) {
+        buffer_put_uint(out, layout->address, widths.offset);
+        buffer_put_uint(out, layout->heap_index, 4);
     } else {
         REQUIRE(layout->compact.size <= UINT16_MAX, E_LIMIT,
                 "a compact dataset cannot have %zu bytes", layout->compact.size);

@@ -2,7 +2,6 @@
 #include "base/checked.h"
 #include "model/attribute.h"
 #include "model/heap.h"
-#include "type/definition.h"
 
 /* Stands in the heap identifier of a waiting value, whose index is its offset plus one. The
  * superblock is there, so no collection is. */
@@ -38,9 +37,10 @@ static status run(const struct conversion *conversion, void *to, const void *fro
                   struct file *file, const struct attribute *attribute, struct buffer *waiting)
 {
     struct value_store store = {.waiting = waiting};
-    if (type_uses_heap(attribute->type))
+    if (type_uses_heap(attribute->type) || conversion_needs_caller(conversion))
         TRY(heap_attach(&store.file, file));
-    struct convert_context context = {.heap = &store, .heap_get = get_value, .heap_put = put_value};
+    struct convert_context context = {
+        .file = file, .heap = &store, .heap_get = get_value, .heap_put = put_value};
     return conversion_run(conversion, to, from, attribute->count, &context);
 }
 
@@ -98,31 +98,26 @@ status attribute_write(struct object *owner, struct attribute *attribute, struct
     return OK;
 }
 
-static status store_from_memory(struct file *file, struct attribute *attribute, struct type *type,
-                                const void *values)
+static status put_in_file(struct heap_id *out, void *context, struct bytes value)
 {
-    AUTO_CONVERSION struct conversion *conversion = NULL;
-    TRY(conversion_plan(&conversion, attribute->type, type));
-    AUTO_FREE void *data = calloc(1, attribute->record.data.size);
-    REQUIRE_MEMORY(data);
-    struct convert_context context = {0};
-    TRY(heap_attach(&context, file));
-    TRY(conversion_run(conversion, data, values, attribute->count, &context));
-    replace_data(attribute, data);
-    buffer_free(&attribute->waiting);
-    return OK;
+    const struct value_store *store = context;
+    return store->file.heap_put(out, store->file.heap, value);
 }
 
 status attribute_store_waiting(struct object *owner, struct attribute *attribute)
 {
     if (attribute->waiting.size == 0)
         return OK;
-    AUTO_TYPE struct type *type = NULL;
-    TRY(type_for_memory(&type, attribute->type));
-    AUTO_FREE void *values = calloc(attribute->count, type_size(type));
-    REQUIRE_MEMORY(values);
-    TRY(attribute_read(values, type, owner, attribute));
-    status stored = store_from_memory(owner->file, attribute, type, values);
-    type_reclaim(type, values, attribute->count, NULL);
-    return stored;
+    AUTO_CONVERSION struct conversion *conversion = NULL;
+    TRY(conversion_plan(&conversion, attribute->type, attribute->type));
+    AUTO_FREE void *data = calloc(1, attribute->record.data.size);
+    REQUIRE_MEMORY(data);
+    struct value_store store = {.waiting = &attribute->waiting};
+    TRY(heap_attach(&store.file, owner->file));
+    struct convert_context context = {
+        .file = owner->file, .heap = &store, .heap_get = get_value, .heap_put = put_in_file};
+    TRY(conversion_run(conversion, data, attribute->record.data.data, attribute->count, &context));
+    replace_data(attribute, data);
+    buffer_free(&attribute->waiting);
+    return OK;
 }

@@ -236,6 +236,8 @@ static status mark_end(struct file *file)
 static status reclaim(struct file *file)
 {
     struct medium *medium = &file->medium;
+    if (file->has_readers)
+        medium->released.count = 0;
     VECTOR_EACH (stretch, &medium->released) {
         TRY(file_free(file, stretch->address, stretch->size));
         file->bytes_released += stretch->size;
@@ -280,6 +282,7 @@ status commit_adopt(struct commit *commit)
     struct file *file = commit->file;
     struct cursor c = cursor_over(commit->outcome.data, commit->outcome.size);
     medium_forget(&file->medium);
+    file->commits++;
     if (file->team->rank != 0)
         TRY(claims_reset(file->claims, file->medium.end));
     while (cursor_left(&c) > 0) {

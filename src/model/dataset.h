@@ -2,6 +2,7 @@
 #pragma once
 
 #include "format/chunk_index.h"
+#include "format/external_files.h"
 #include "model/stored_type.h"
 
 struct dataset {
@@ -13,7 +14,9 @@ struct dataset {
     struct layout layout;
     struct fill fill;
     struct pipeline pipeline;
-    bool external; /* Its data is in other files. */
+    struct external_files external; /* Where its data is, if that is in other files. */
+    struct chunk_list listed;       /* For stored_chunks. */
+    uint64_t listed_state;          /* What the claims were like then; zero if it is stale. */
     struct pool pool;
 
     bool staged; /* This rank may have chunks of it in stages. */
@@ -33,10 +36,18 @@ struct dataset_request {
     const uint64_t *chunk_dims;
     struct fill fill;
     const struct pipeline *pipeline;
+    bool unfiltered_edges;
+    struct external_files external;
+    struct bytes virtual_block; /* The encoded mappings of a virtual dataset. */
 };
 
 /* Checks a request's layout, before filters are fitted to it. */
 MUST_CHECK status dataset_check_request(const struct dataset_request *request);
+
+MUST_CHECK status dataset_check_chunk_shape(const uint64_t dims[], unsigned rank,
+                                            size_t element_size);
+MUST_CHECK status dataset_whole_size(uint64_t *out, const struct extent *extent,
+                                     const struct type *type);
 
 /* The header of a new dataset. */
 MUST_CHECK status dataset_define(struct header *out, struct file *file,
@@ -62,8 +73,8 @@ struct digest dataset_store(const struct object *object);
 /* What an unwritten element holds; empty if that is zeros. */
 struct bytes dataset_fill(const struct dataset *dataset);
 
-/* Refuses a dataset whose data Tutti cannot reach, naming the feature. */
-MUST_CHECK status dataset_check_supported(const struct dataset *dataset, bool writing);
+/* Replaces *out by the encoded mappings of a virtual dataset. */
+MUST_CHECK status dataset_virtual_block(struct buffer *out, const struct dataset *dataset);
 
 /* The bytes of one chunk, or of the whole dataset if it has no chunks, before any filter. */
 uint64_t dataset_unit_size(const struct dataset *dataset);
@@ -92,3 +103,10 @@ enum chunk_position { CHUNK_INSIDE, CHUNK_CUT, CHUNK_OUTSIDE };
 /* Where a chunk lies against the extent, in the dimensions whose bits are set. */
 enum chunk_position chunk_position(const struct layout *layout, const struct extent *extent,
                                    const uint64_t coords[], uint32_t dimensions);
+
+/* Stands for the mask of a chunk that skips the filters for lying on the edge. The index has zero.
+ */
+#define MASK_UNFILTERED_EDGE UINT32_MAX
+
+bool chunk_skips_filters(const struct dataset *dataset, const struct extent *extent,
+                         const uint64_t coords[]);

@@ -65,9 +65,11 @@ status dataset_claimed_chunks(struct chunk_list *out, struct dataset *dataset)
         TRY(claims_list(&claimed, dataset->file->claims, dataset->store));
     for (size_t i = claimed.claims.count; i-- > 0;) { /* The newest are listed first. */
         const struct claim *claim = &claimed.claims.items[i];
+        const uint64_t *coords = claimed.coords.items + i * rank;
+        uint32_t mask = chunk_skips_filters(dataset, &dataset->extent, coords) ? 0 : claim->mask;
         if (claim->address != ADDR_UNDEF)
-            TRY(chunk_list_add(out, (struct chunk_place){claim->address, claim->size, claim->mask},
-                               claimed.coords.items + i * rank, rank));
+            TRY(chunk_list_add(out, (struct chunk_place){claim->address, claim->size, mask}, coords,
+                               rank));
     }
     return chunk_list_order(out, rank);
 }
@@ -92,4 +94,11 @@ enum chunk_position chunk_position(const struct layout *layout, const struct ext
             position = CHUNK_CUT;
     }
     return position;
+}
+
+bool chunk_skips_filters(const struct dataset *dataset, const struct extent *extent,
+                         const uint64_t coords[])
+{
+    return dataset->layout.unfiltered_edges && dataset->pipeline.count > 0 &&
+           chunk_position(&dataset->layout, extent, coords, UINT32_MAX) == CHUNK_CUT;
 }

@@ -1,5 +1,7 @@
 #include "model/dataset_commit.h"
 
+#include "model/heap.h"
+
 /* Chunks that a shrink left outside are removed from the index, or never enter it. */
 static status drop_outside(struct chunk_list *changes, struct dataset *dataset)
 {
@@ -43,6 +45,8 @@ static status commit_whole(bool *changed, struct dataset *dataset)
     struct claim claim;
     TRY(claims_get(&claim, file->claims, &(struct claim_key){.store = dataset->store}, TOGETHER));
     *changed = claim.version > 0;
+    if (dataset->external.count > 0)
+        dataset->layout.size = dataset_unit_size(dataset);
     if (!*changed)
         return OK;
     size_t size = dataset_unit_size(dataset);
@@ -61,6 +65,25 @@ static status commit_whole(bool *changed, struct dataset *dataset)
     return file_free(file, claim.address, claim.size);
 }
 
+/* In a team, datasets that are mapped alike share one block until now. Stock frees the block with
+ * the dataset, so each gets its own. */
+static status commit_virtual(bool *changed, struct dataset *dataset, bool is_new)
+{
+    struct layout *layout = &dataset->layout;
+    *changed = is_new && dataset->file->team->size > 1 && layout->address != ADDR_UNDEF;
+    if (!*changed)
+        return OK;
+    CLEANUP(buffer_free) struct buffer block = {0};
+    struct convert_context context = {0};
+    struct heap_id id;
+    TRY(dataset_virtual_block(&block, dataset));
+    TRY(heap_attach(&context, dataset->file));
+    TRY(context.heap_put(&id, context.heap, buffer_bytes(&block)));
+    layout->address = id.address;
+    layout->heap_index = id.index;
+    return OK;
+}
+
 static status set_message(struct header *header, enum message_type type, const struct buffer *body)
 {
     TRY(buffer_status(body));
@@ -71,8 +94,11 @@ status dataset_commit(bool *changed, struct object *object)
 {
     struct dataset *dataset;
     TRY(dataset_of(&dataset, object));
-    TRY(dataset->layout.kind == H5D_CHUNKED ? commit_chunks(changed, dataset)
-                                            : commit_whole(changed, dataset));
+    if (dataset->layout.kind == H5D_VIRTUAL)
+        TRY(commit_virtual(changed, dataset, object_is_new(object)));
+    else
+        TRY((dataset->layout.kind == H5D_CHUNKED ? commit_chunks : commit_whole)(changed, dataset));
+    *changed |= dataset->resized;
     if (!*changed)
         return OK;
     struct widths widths = object->file->medium.widths;

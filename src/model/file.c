@@ -53,6 +53,18 @@ status file_load(struct file *file)
     return OK;
 }
 
+status file_refresh(struct file *file)
+{
+    TRY(file_check_usable(file));
+    if (file->writable)
+        return OK;
+    medium_forget(&file->medium);
+    heap_free(TAKE(file->heap));
+    objects_unload_all(file);
+    file->commits++;
+    return file_load(file);
+}
+
 status file_cut_to_end(struct file *file)
 {
     struct storage *storage = file->medium.storage;
@@ -155,6 +167,27 @@ status file_extend(uint64_t *address, struct file *file, uint64_t size, uint64_t
     *address = round_up(end, alignment);
     file->medium.end = *address + size;
     return OK;
+}
+
+/* The claim has no size, so the commit frees nothing for it. */
+static status reserve_locked(uint64_t *address, struct file *file, const struct claim_key *key,
+                             uint64_t size)
+{
+    struct claim claim;
+    TRY(claims_get(&claim, file->claims, key, ALONE));
+    if (claim.version == 0) {
+        TRY(file_extend(&claim.address, file, size, 1));
+        TRY(claims_put(file->claims, key, claim, ALONE));
+    }
+    *address = claim.address;
+    return OK;
+}
+
+status file_reserve(uint64_t *address, struct file *file, struct digest store, uint64_t size)
+{
+    struct claim_key key = {.store = store};
+    TRY(claims_lock(file->claims, &key, ALONE));
+    return claims_unlock(file->claims, &key, ALONE, reserve_locked(address, file, &key, size));
 }
 
 status file_allocate(uint64_t *address, bool *zeroed, struct file *file, uint64_t size)

@@ -22,7 +22,9 @@ struct file {
     bool parallel; /* Opened with the MPI-IO driver, by however many ranks. */
     bool released; /* This rank has closed it, but another has not. */
     bool closed;
-    unsigned users; /* How many opens on this rank it serves. */
+    bool has_readers; /* Others read it meanwhile, so freed space is never reused. */
+    uint64_t commits; /* How many times the view has moved to a newer commit. */
+    unsigned users;   /* How many opens on this rank it serves. */
     H5F_libver_t low_bound, high_bound;
     uint64_t alignment, alignment_threshold;
 
@@ -64,6 +66,9 @@ MUST_CHECK status file_format(struct file *file, const struct file_blueprint *bl
 /* Reads the superblock. */
 MUST_CHECK status file_load(struct file *file);
 
+/* For a reader: moves to the file's latest commit. */
+MUST_CHECK status file_refresh(struct file *file);
+
 /* Drops whatever lies beyond the end. Every rank calls it. */
 MUST_CHECK status file_cut_to_end(struct file *file);
 
@@ -90,6 +95,10 @@ bool file_reuse(uint64_t *address, struct file *file, uint64_t size);
 /* Space at the end of the file, which reads as zeros. */
 MUST_CHECK status file_extend(uint64_t *address, struct file *file, uint64_t size,
                               uint64_t alignment);
+
+/* Space for good at the end of the file, the same for all ranks that give this key. */
+MUST_CHECK status file_reserve(uint64_t *address, struct file *file, struct digest key,
+                               uint64_t size);
 
 /* file_reuse, or else file_extend. */
 MUST_CHECK status file_allocate(uint64_t *address, bool *zeroed, struct file *file, uint64_t size);

@@ -138,6 +138,7 @@ status heap_attach(struct convert_context *context, struct file *file)
     /* An earlier call may have read a value that another rank was halfway through writing. */
     for (size_t i = 0; i < CACHED_COLLECTIONS && file->writable && file->team->size > 1; i++)
         file->heap->cache[i].address = 0;
+    context->file = file;
     context->heap = file->heap;
     context->heap_get = get_value;
     context->heap_put = put_value;

@@ -363,6 +363,13 @@ void objects_settle(struct file *file)
     file->removals = false;
 }
 
+void objects_unload_all(struct file *file)
+{
+    struct object *object;
+    TABLE_EACH (object, &file->objects)
+        unload(object);
+}
+
 void objects_drop_all(struct file *file)
 {
     objects_settle(file);

@@ -140,5 +140,8 @@ MUST_CHECK status object_adopt(struct object *object, uint64_t address);
 /* Ends the edits of every object, after a commit. */
 void objects_settle(struct file *file);
 
+/* Makes every object read its header again when it is next used. There must be no edits. */
+void objects_unload_all(struct file *file);
+
 /* Drops the references that the file itself holds. */
 void objects_drop_all(struct file *file);

@@ -68,6 +68,6 @@ status stored_element(struct buffer *out, struct file *file, struct type *type,
         return OK;
     }
     memset(out->data, 0, out->size);
-    return conversion_run(conversion, out->data, value, 1,
-                          &(struct convert_context){.heap = file, .heap_put = put_shared});
+    struct convert_context context = {.file = file, .heap = file, .heap_put = put_shared};
+    return conversion_run(conversion, out->data, value, 1, &context);
 }

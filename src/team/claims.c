@@ -19,7 +19,7 @@ struct interval {
 };
 
 struct root {
-    atomic_uint_least64_t end;
+    atomic_uint_least64_t end, changes;
     struct interval interval;
     atomic_uint locks[LOCKS];
 };
@@ -106,6 +106,11 @@ bool claims_any(const struct claims *claims)
     return atomic_load_explicit(&claims->root->interval.ledger.count, memory_order_acquire) > 0;
 }
 
+uint64_t claims_changes(const struct claims *claims)
+{
+    return atomic_load(&claims->root->changes);
+}
+
 status claims_get(struct claim *out, struct claims *claims, const struct claim_key *key,
                   enum claim_mode mode)
 {
@@ -128,6 +133,7 @@ static status keep_if_newer(struct claims *claims, const struct claim_key *key, 
     status found = ledger_entry(&kept, &claims->root->interval.ledger, &claims->arena, key);
     if (found == OK && claim.version > kept->version)
         *kept = claim;
+    atomic_fetch_add_explicit(&claims->root->changes, 1, memory_order_relaxed);
     return unlocking(claims, found);
 }
 

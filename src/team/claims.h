@@ -24,9 +24,9 @@ struct claim {
     uint64_t address; /* ADDR_UNDEF unless a version has been written since the last commit. */
     uint64_t size;
     uint32_t mask;
-    uint32_t version;         /* Zero if there is no claim; claims_put raises it. */
-    uint64_t stage;           /* A newer version, unfiltered, in shared memory; or zero. */
-    uint32_t stager; /* The rank that made the stage, and must store it by the next commit. */
+    uint32_t version; /* Zero if there is no claim; claims_put raises it. */
+    uint64_t stage;   /* A newer version, unfiltered, in shared memory; or zero. */
+    uint32_t stager;  /* The rank that made the stage, and must store it by the next commit. */
     uint64_t staged_elements; /* How many have been written to the stage, repeats included. */
 };
 
@@ -94,3 +94,6 @@ typedef VECTOR(struct digest) store_list;
 MUST_CHECK status claims_stores(store_list *out, struct claims *claims);
 
 bool claims_any(const struct claims *claims);
+
+/* A number that rises whenever this rank's ledger changes. */
+uint64_t claims_changes(const struct claims *claims);

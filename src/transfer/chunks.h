@@ -27,5 +27,15 @@ MUST_CHECK status stages_settle(struct file *file, enum claim_mode mode);
 /* After a write: settles them if lack of room has by now cost more than that will. */
 MUST_CHECK status stages_make_room(struct file *file);
 
-/* On rank zero in a commit: clears what a shrink cut from the chunks that remain. */
-MUST_CHECK status trim_chunks(struct object *object);
+/* Stores bytes that are already encoded as a chunk's new version. */
+MUST_CHECK status store_encoded(const struct job *job, const uint64_t coords[], struct bytes bytes,
+                                uint32_t mask);
+
+/* If the chunk has a stage, stores it, whichever rank made it. The caller holds its lock. */
+MUST_CHECK status stage_store(const struct job *job, const uint64_t coords[]);
+
+/* Gives a chunk of the fill value storage, unless it has some. */
+MUST_CHECK status chunk_allocate(const struct job *job, const uint64_t coords[]);
+
+/* On rank zero in a commit: makes a dataset's storage suit its extent and its allocation time. */
+MUST_CHECK status storage_fit(struct object *object);

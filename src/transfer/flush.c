@@ -4,6 +4,7 @@
 #include "model/commit.h"
 #include "model/free_share.h"
 #include "model/heap.h"
+#include "transfer/chunk_cache.h"
 #include "transfer/chunks.h"
 
 /* What the ranks tell each other once their data is in the file. */
@@ -42,10 +43,10 @@ static status write_view(struct commit *commit)
     TRY(commit_merge(commit));
     TRY(commit_find_written(commit));
     TRY(commit_sweep(commit));
-    VECTOR_EACH (edited, &file->edited) {
-        struct object *object = *edited;
-        if (object->dataset && object->dataset->shrunk && !object->fate.doomed)
-            TRY_IN(trim_chunks(object), "shrinking dataset %s", object_path(object));
+    for (size_t i = 0; i < file->edited.count; i++) {
+        struct object *object = file->edited.items[i];
+        if (object->kind == OBJECT_DATASET && !object->fate.doomed)
+            TRY_IN(storage_fit(object), "dataset %s", object_path(object));
     }
     TRY(commit_write(commit));
     return storage_publish(file->medium.storage);
@@ -137,7 +138,9 @@ status flush_together(struct file *file, bool sync)
         first = file->broken;
     else if (sync)
         (void)error_keep(&first, sync_file(file));
-    if (!words[STILL_OPEN])
+    if (!words[STILL_OPEN]) {
+        chunk_cache_drop(file);
         (void)error_keep(&first, team_agree(team, file_dispose(file)));
+    }
     return error_restore(&first);
 }

@@ -47,6 +47,7 @@ void jobs_stop(void)
 status job_begin(struct job *job, struct file *file, bool writing)
 {
     *job = (struct job){.file = file,
+                        .storage = file->medium.storage,
                         .writing = writing,
                         .exclusive = file->team->size == 1,
                         .verify_checksums = true,
@@ -86,14 +87,11 @@ static void imagine_chunks(struct grid *grid, uint64_t elements)
     }
 }
 
-status job_aim(struct job *job, struct object *object, uint64_t bytes)
+status job_measure(struct job *job, struct object *object)
 {
     TRY(dataset_of(&job->dataset, object));
     const struct dataset *dataset = job->dataset;
-    TRY(dataset_check_supported(dataset, job->writing));
-    bool thread_safe = true;
-    if (dataset->pipeline.count > 0)
-        TRY(pipeline_prepare(&thread_safe, &dataset->pipeline, job->writing));
+    REQUIRE(dataset->layout.kind != H5D_VIRTUAL, E_ARGUMENT, "a virtual dataset stores no data");
     job->object = object;
     job->stored_size = type_size(dataset->type);
     job->in_place = dataset->pipeline.count == 0 && dataset->layout.kind != H5D_COMPACT;
@@ -109,7 +107,15 @@ status job_aim(struct job *job, struct object *object, uint64_t bytes)
     for (unsigned d = 0; d < grid->rank; d++)
         grid->chunk_elements *= grid->chunk[d];
     job->chunk_size = grid->chunk_elements * job->stored_size;
+    return OK;
+}
 
+status job_aim(struct job *job, struct object *object, uint64_t bytes)
+{
+    TRY(job_measure(job, object));
+    bool thread_safe = true;
+    if (job->dataset->pipeline.count > 0)
+        TRY(pipeline_prepare(&thread_safe, &job->dataset->pipeline, job->writing));
     uint64_t affordable = THREAD_MEMORY / CHUNKS_PER_THREAD / job->chunk_size;
     if (thread_safe && bytes >= SMALLEST_THREADED)
         job->threads = (unsigned)max_u64(min_u64(job->file->team->threads, affordable), 1);
@@ -250,10 +256,8 @@ static status locate_committed(struct chunk_place *out, const struct job *job,
         out->size = job->chunk_size;
     REQUIRE(out->size <= end && out->address <= end - out->size, E_CORRUPT,
             "its data at %llu passes the end of the file", (unsigned long long)out->address);
-    if (dataset->layout.unfiltered_edges &&
-        chunk_position(&dataset->layout, &dataset->committed_extent, coords, UINT32_MAX) ==
-            CHUNK_CUT)
-        out->mask = UINT32_MAX;
+    if (chunk_skips_filters(dataset, &dataset->committed_extent, coords))
+        out->mask = MASK_UNFILTERED_EDGE;
     return OK;
 }
 

@@ -29,6 +29,7 @@ struct job {
     struct object *object; /* NULL for a rank that only attends. */
     struct dataset *dataset;
     struct file *file;
+    struct storage *storage; /* The file's, or that of the dataset's external files. */
     bool writing;
     enum claim_mode mode;
     bool started;   /* A collective write has passed every rank's checks. */
@@ -39,6 +40,7 @@ struct job {
     const struct conversion *conversion;
     uint64_t count;
     bool verify_checksums;
+    uint64_t cache_bytes;
 
     bool in_place; /* Elements can be written where they lie: no filters, and not compact. */
     bool trimming; /* Chunks are rebuilt with what lies outside the extent cleared. */
@@ -52,7 +54,10 @@ struct job {
 /* A job with nothing to move. */
 MUST_CHECK status job_begin(struct job *job, struct file *file, bool writing);
 
-/* Sets the dataset and its grid. `bytes` is about how much will be moved. */
+/* Sets the dataset and its grid. */
+MUST_CHECK status job_measure(struct job *job, struct object *object);
+
+/* Also readies the filters and the threads. `bytes` is about how much will be moved. */
 MUST_CHECK status job_aim(struct job *job, struct object *object, uint64_t bytes);
 void job_end(struct job *job);
 

@@ -1,5 +1,6 @@
 /* Reading pieces. This thread fetches one batch while the workers decode and scatter the last. */
 #include "base/checked.h"
+#include "transfer/chunk_cache.h"
 #include "transfer/chunks.h"
 
 enum { BATCH_BYTES_PER_THREAD = 512 * KIB, BATCH_PIECES_MAX = 1024, PARTS_MAX = 4096 };
@@ -7,8 +8,9 @@ enum { BATCH_BYTES_PER_THREAD = 512 * KIB, BATCH_PIECES_MAX = 1024, PARTS_MAX = 
 /* What a worker does for one piece. */
 struct step {
     const struct piece *piece;
-    enum { FROM_FILL, FROM_STORED, FROM_RANGE, FROM_ROWS } kind;
+    enum { FROM_FILL, FROM_STORED, FROM_CACHE, FROM_RANGE, FROM_ROWS } kind;
     uint32_t mask;
+    struct cached_chunk *cached;
     size_t at, size;  /* In the batch's fetched bytes. */
     uint64_t first;   /* The first element of a range. */
     uint64_t address; /* Where the bytes are still to be fetched from, or ADDR_UNDEF. */
@@ -36,11 +38,16 @@ static status decode_piece(const struct job *job, const struct step *step, struc
 {
     const struct piece *piece = step->piece;
     TRY(bench_ready(bench, job));
+    if (step->cached) {
+        TRY(job_decode(step->cached->bytes, job, piece->coords, stored, step->mask, bench));
+        step->cached->ready = true;
+        return job_move_piece(job, job_chunk(job, step->cached->bytes, 0), piece, bench);
+    }
     if (!job->conversion && !piece->shares && piece->elements == job->cutter->grid.chunk_elements) {
         struct spans spans;
         TRY(piece_spans(&spans, &bench->spans, job->cutter, piece));
-        if (spans.items->length ==
-            piece->elements) /* The caller's buffer has the chunk's layout. */
+        /* The caller's buffer has the chunk's layout. */
+        if (spans.items->length == piece->elements)
             return job_decode(job->buffer + spans.items->in_memory * job->memory_size, job,
                               piece->coords, stored, step->mask, bench);
     }
@@ -60,6 +67,8 @@ static status run_step(void *context, size_t index, unsigned worker)
         return fill_piece(job, step->piece, bench);
     case FROM_STORED:
         return decode_piece(job, step, (struct bytes){bytes, step->size}, bench);
+    case FROM_CACHE:
+        return job_move_piece(job, job_chunk(job, step->cached->bytes, 0), step->piece, bench);
     case FROM_RANGE:
         return job_move_piece(job, job_chunk(job, bytes, step->first), step->piece, bench);
     default:
@@ -72,7 +81,7 @@ static status fetch_parts(const struct job *job)
     part_list *parts = &job->work->parts;
     size_t count = parts->count;
     parts->count = 0;
-    return storage_read_parts(job->file->medium.storage, parts->items, count);
+    return storage_read_parts(job->storage, parts->items, count);
 }
 
 static status make_room(struct step *step, struct batch *batch, size_t size)
@@ -124,7 +133,10 @@ static status plan_from(struct step *step, struct batch *batch, const struct sou
     }
     if (source->raw || batch->job->dataset->pipeline.count == 0)
         return plan_unfiltered(step, batch, source);
-    step->kind = FROM_STORED;
+    step->cached = chunk_cache_place(batch->job, step->piece, source);
+    step->kind = step->cached && step->cached->ready ? FROM_CACHE : FROM_STORED;
+    if (step->kind == FROM_CACHE)
+        return OK;
     step->mask = source->place.mask;
     step->address = source->place.address;
     return make_room(step, batch, source->place.size);
@@ -139,8 +151,7 @@ static status plan_locked(struct step *step, struct batch *batch, struct chunk_i
     uint64_t address = step->address;
     step->address = ADDR_UNDEF;
     if (address != ADDR_UNDEF)
-        TRY(storage_read(job->file->medium.storage, address, batch->fetched->data + step->at,
-                         step->size));
+        TRY(storage_read(job->storage, address, batch->fetched->data + step->at, step->size));
     return fetch_parts(job);
 }
 
@@ -192,7 +203,7 @@ static status fetch_batch(struct batch *batch, const struct piece **next, const 
 
 status read_pieces(const struct job *job, const struct piece *pieces, size_t count)
 {
-    /* With other threads at work, this one plans on the first bench, which they never use. */
+    /* With other threads at work, this one plans on the first bench, which is its own. */
     struct batch batches[2];
     for (size_t i = 0; i < COUNT_OF(batches); i++) {
         batches[i].job = job;
@@ -200,6 +211,7 @@ status read_pieces(const struct job *job, const struct piece *pieces, size_t cou
         batches[i].steps = &job->work->steps[i];
     }
     job->work->parts.count = 0;
+    chunk_cache_begin();
     const struct piece *next = pieces, *end = pieces + count;
     TRY(fetch_batch(&batches[0], &next, end));
     for (size_t turn = 0;;) {

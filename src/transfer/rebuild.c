@@ -84,8 +84,11 @@ static status run_step(void *context, size_t index, unsigned worker)
     struct buffer *encoded = &bench->encoded[batch->turn];
     step->worker = worker;
     step->at = encoded->size;
-    TRY(pipeline_encode(encoded, &step->mask, &job->dataset->pipeline,
+    bool raw = chunk_skips_filters(job->dataset, &job->dataset->extent, step->piece->coords);
+    TRY(pipeline_encode(encoded, &step->mask, raw ? &(struct pipeline){0} : &job->dataset->pipeline,
                         (struct bytes){chunk, job->chunk_size}, bench->filters));
+    if (raw)
+        step->mask = MASK_UNFILTERED_EDGE;
     step->size = encoded->size - step->at;
     REQUIRE(step->size <= UINT32_MAX, E_LIMIT, "the filters made a chunk of 4 GiB or more");
     return OK;
@@ -227,23 +230,14 @@ status rebuild_chunks(const struct job *job, const struct piece *pieces, size_t 
     return unwritten ? write_batch(unwritten, locked) : OK;
 }
 
-status trim_chunks(struct object *object)
+status store_encoded(const struct job *job, const uint64_t coords[], struct bytes bytes,
+                     uint32_t mask)
 {
-    CLEANUP(job_end) struct job job;
-    TRY(job_begin(&job, object->file, true));
-    TRY(job_aim(&job, object, UINT64_MAX));
-    job.mode = TOGETHER;
-    job.exclusive = job.trimming = true;
-    struct dataset *dataset = job.dataset;
-    CLEANUP(chunk_list_free) struct chunk_list chunks = {0};
-    TRY(dataset_chunks(&chunks, dataset));
-    AUTO_FREE piece_list cut = {0};
-    for (size_t i = 0; i < chunks.places.count; i++) {
-        const uint64_t *coords = chunks.coords.items + i * dataset->layout.rank;
-        if (chunk_position(&dataset->layout, &dataset->extent, coords, dataset->shrunk) ==
-                CHUNK_CUT &&
-            chunk_position(&dataset->layout, &dataset->extent, coords, UINT32_MAX) == CHUNK_CUT)
-            TRY(VECTOR_PUSH(&cut, (struct piece){.coords = coords}));
-    }
-    return rebuild_chunks(&job, cut.items, cut.count, false);
+    struct step step = {.size = bytes.size, .mask = mask};
+    bool zeroed;
+    TRY(file_allocate(&step.address, &zeroed, job->file, bytes.size));
+    TRY(storage_write(job->storage, step.address, bytes.data, bytes.size));
+    struct claim_key key = job_key(job, coords);
+    TRY(claims_lock(job->file->claims, &key, job->mode));
+    return claims_unlock(job->file->claims, &key, job->mode, replace_claim(job, &key, &step));
 }

@@ -111,12 +111,12 @@ static bool is_mine(const struct claim *claim, const struct file *file)
     return claim->stage && claim->stager == file->team->rank;
 }
 
-static status settle_locked(const struct job *job, const struct piece *piece)
+status stage_store(const struct job *job, const uint64_t coords[])
 {
-    struct claim_key key = job_key(job, piece->coords);
+    struct claim_key key = job_key(job, coords);
     struct claim claim;
     TRY(claims_get(&claim, job->file->claims, &key, ALONE));
-    return is_mine(&claim, job->file) ? rebuild_chunks(job, piece, 1, true) : OK;
+    return claim.stage ? rebuild_chunks(job, &(struct piece){.coords = coords}, 1, true) : OK;
 }
 
 static status settle_dataset(struct object *object, enum claim_mode mode)
@@ -139,7 +139,7 @@ static status settle_dataset(struct object *object, enum claim_mode mode)
     VECTOR_EACH (piece, &pieces) {
         struct claim_key key = job_key(&job, piece->coords);
         TRY(claims_lock(file->claims, &key, ALONE));
-        TRY(claims_unlock(file->claims, &key, ALONE, settle_locked(&job, piece)));
+        TRY(claims_unlock(file->claims, &key, ALONE, stage_store(&job, piece->coords)));
     }
     return OK;
 }

@@ -1,8 +1,8 @@
 #include "transfer/transfer.h"
 
 #include "base/checked.h"
-#include "model/heap.h"
 #include "space/select.h"
+#include "transfer/apart.h"
 #include "transfer/chunks.h"
 #include "transfer/exchange.h"
 #include "transfer/meeting.h"
@@ -15,6 +15,7 @@ struct plan {
     struct selection file, memory;
     uint64_t count;
     struct conversion *conversion;
+    struct storage *external;
 };
 
 static void plan_free(struct plan *plan)
@@ -90,6 +91,9 @@ static status job_from_plan(struct job *job, const struct plan *plan, struct sel
     job->conversion = converting ? plan->conversion : NULL;
     job->memory_size = converting ? type_size(transfer->memory_type) : job->stored_size;
     job->verify_checksums = transfer->verify_checksums;
+    job->cache_bytes = transfer->cache_bytes;
+    if (plan->external)
+        job->storage = plan->external;
     return cutter_begin(job->cutter, plan->file, memory, plan->count);
 }
 
@@ -153,59 +157,44 @@ static status move(const struct plan *plan, bool writing, bool collective, struc
     return moved;
 }
 
-/* Converts between the caller's selection and packed stored elements. */
-static status convert_rows(const struct plan *plan, uint8_t *packed)
-{
-    const struct transfer *transfer = plan->transfer;
-    struct convert_context context = transfer->convert;
-    if (type_uses_heap(plan->dataset->type))
-        TRY(heap_attach(&context, plan->dataset->file));
-    CLEANUP(run_reader_end) struct run_reader reader;
-    TRY(run_reader_begin(&reader, plan->memory, plan->count));
-    for (uint64_t left = plan->count; left > 0;) {
-        struct run run = *run_reader_peek(&reader);
-        uint8_t *row = (uint8_t *)transfer->buffer + run.offset * type_size(transfer->memory_type);
-        TRY(conversion_run(plan->conversion, transfer->writing ? packed : row,
-                           transfer->writing ? row : packed, run.length, &context));
-        run_reader_skip(&reader, run.length, 1);
-        packed += run.length * type_size(plan->dataset->type);
-        left -= run.length;
-    }
-    return transfer->writing ? heap_flush(plan->dataset->file) : OK;
-}
-
-/* The heap, the caller's callbacks and members that must keep their values are not for worker
- * threads or other ranks, so such a conversion is made apart, on a packed copy of the selection. */
-static bool converts_apart(const struct plan *plan)
-{
-    return plan->conversion && plan->count > 0 &&
-           (type_uses_heap(plan->dataset->type) || type_uses_heap(plan->transfer->memory_type) ||
-            plan->transfer->convert.on_exception ||
-            (plan->transfer->writing && conversion_keeps_destination(plan->conversion)));
-}
-
 static status prepare_packed(uint8_t **packed, const struct plan *plan)
 {
     *packed = calloc(plan->count, type_size(plan->dataset->type));
     REQUIRE_MEMORY(*packed);
     if (!plan->transfer->writing)
         return OK;
-    if (conversion_keeps_destination(plan->conversion))
+    if (plan->conversion && conversion_keeps_destination(plan->conversion))
         TRY(move(plan, false, false, (struct selection){0}, *packed, OK));
-    return convert_rows(plan, *packed);
+    return convert_apart(*packed, plan->transfer, plan->conversion, plan->memory, plan->count);
+}
+
+static status run_plan(const struct plan *plan, status ready)
+{
+    const struct transfer *transfer = plan->transfer;
+    if (ready != OK || plan->count == 0 || !converts_apart(transfer, plan->conversion))
+        return move(plan, transfer->writing, transfer->collective, plan->memory, transfer->buffer,
+                    ready);
+    AUTO_FREE uint8_t *packed = NULL;
+    ready = prepare_packed(&packed, plan);
+    TRY(move(plan, transfer->writing, transfer->collective, (struct selection){0}, packed, ready));
+    return transfer->writing
+               ? OK
+               : convert_apart(packed, transfer, plan->conversion, plan->memory, plan->count);
 }
 
 static status run(const struct transfer *transfer)
 {
     CLEANUP(plan_free) struct plan plan = {0};
     status ready = plan_make(&plan, transfer);
-    if (ready != OK || !converts_apart(&plan))
-        return move(&plan, transfer->writing, transfer->collective, plan.memory, transfer->buffer,
-                    ready);
-    AUTO_FREE uint8_t *packed = NULL;
-    ready = prepare_packed(&packed, &plan);
-    TRY(move(&plan, transfer->writing, transfer->collective, (struct selection){0}, packed, ready));
-    return transfer->writing ? OK : convert_rows(&plan, packed);
+    if (ready == OK && plan.dataset->external.count > 0)
+        ready = storage_open_external(&plan.external, plan.dataset->external,
+                                      transfer->external_prefix, transfer->writing);
+    if (!plan.external)
+        return run_plan(&plan, ready);
+    struct failure first = {0};
+    (void)error_keep(&first, run_plan(&plan, ready));
+    (void)error_keep(&first, storage_close(plan.external));
+    return error_restore(&first);
 }
 
 status transfer_run(const struct transfer *transfer)
@@ -238,57 +227,14 @@ status transfer_resize(struct object *object, const uint64_t dims[])
     TRY(dataset_of(&dataset, object));
     TRY_IN(dataset_check_resize(dataset, dims), "dataset %s", object_path(object));
     for (unsigned d = 0; d < dataset->extent.rank; d++) {
-        bool thread_safe; /* The commit will rewrite the chunks that a shrink cuts. */
-        if (dims[d] < dataset->extent.dims[d])
+        bool thread_safe; /* The commit will write chunks. */
+        if (dims[d] < dataset->extent.dims[d] || dataset->layout.unfiltered_edges ||
+            dataset->fill.alloc_time == H5D_ALLOC_TIME_EARLY)
             TRY(pipeline_prepare(&thread_safe, &dataset->pipeline, true));
     }
     if (dataset_would_regrow(dataset, dims))
         TRY(session_flush(object->file, false));
     return dataset_resize(object, dims);
-}
-
-/* Storage that was asked for early is claimed when someone first looks for it. */
-static status locate_storage(uint64_t *address, struct object *object)
-{
-    CLEANUP(job_end) struct job job;
-    TRY(job_begin(&job, object->file, false));
-    TRY(job_aim(&job, object, 0));
-    TRY(contiguous_locate(&job));
-    if (job.address == ADDR_UNDEF && object->file->writable && object_is_new(object) &&
-        job.dataset->fill.alloc_time == H5D_ALLOC_TIME_EARLY &&
-        dataset_unit_size(job.dataset) > 0) {
-        job.writing = true;
-        TRY(contiguous_locate(&job));
-    }
-    *address = job.address;
-    return OK;
-}
-
-status transfer_storage(struct storage_facts *out, struct object *object)
-{
-    struct dataset *dataset;
-    TRY(dataset_of(&dataset, object));
-    *out = (struct storage_facts){.address = ADDR_UNDEF};
-    if (dataset->layout.kind == H5D_CONTIGUOUS)
-        TRY(locate_storage(&out->address, object));
-    if (dataset->layout.kind == H5D_COMPACT || out->address != ADDR_UNDEF)
-        out->size = dataset_unit_size(dataset);
-    if (dataset->layout.kind != H5D_CHUNKED)
-        return OK;
-
-    if (dataset->staged)
-        TRY(stages_settle(object->file, ALONE));
-    CLEANUP(chunk_list_free) struct chunk_list list = {0};
-    TRY(dataset_chunks(&list, dataset));
-    for (size_t i = 0; i < list.places.count; i++) {
-        if (chunk_position(&dataset->layout, &dataset->extent,
-                           list.coords.items + i * dataset->layout.rank,
-                           UINT32_MAX) != CHUNK_OUTSIDE) {
-            out->size += list.places.items[i].size;
-            out->chunks++;
-        }
-    }
-    return OK;
 }
 
 void transfers_stop(void)

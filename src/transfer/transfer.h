@@ -3,6 +3,7 @@
 
 #include "model/object.h"
 #include "space/space.h"
+#include "transfer/stored.h"
 #include "type/convert.h"
 
 struct transfer {
@@ -12,6 +13,9 @@ struct transfer {
     const struct space *memory_space; /* NULL means that the elements are packed. */
     void *buffer;
     bool writing, collective, verify_checksums;
+    const char *transform;          /* Applied to the elements in memory; may be NULL. */
+    const char *external_prefix;    /* The folder of external files with relative names, or NULL. */
+    uint64_t cache_bytes;           /* If it is more than usual, the room for decoded chunks. */
     struct convert_context convert; /* The caller's allocator and exception callback. */
 };
 
@@ -29,13 +33,6 @@ MUST_CHECK status transfer_run_many(const struct transfer transfers[], size_t co
 MUST_CHECK status transfer_decline(struct file *file, bool writing, status failure);
 
 MUST_CHECK status transfer_resize(struct object *dataset, const uint64_t dims[]);
-
-struct storage_facts {
-    uint64_t size, chunks; /* What the dataset takes in the file. */
-    uint64_t address;      /* ADDR_UNDEF unless it is contiguous and has storage. */
-};
-
-MUST_CHECK status transfer_storage(struct storage_facts *out, struct object *dataset);
 
 /* Frees the memory that is kept between transfers. */
 void transfers_stop(void);

@@ -10,7 +10,7 @@ static status queue_flush(const struct job *job)
     part_list *parts = &job->work->parts;
     size_t count = parts->count;
     parts->count = job->work->fetched[0].size = 0;
-    return storage_write_parts(job->file->medium.storage, parts->items, count);
+    return storage_write_parts(job->storage, parts->items, count);
 }
 
 /* Memory that lasts until the queue is next flushed. */
@@ -57,7 +57,7 @@ static status write_piece(const struct job *job, const struct piece *piece, uint
     uint8_t *bytes;
     TRY(queue_memory(&bytes, job, part.size));
     if (covered < range)
-        TRY(storage_read(job->file->medium.storage, part.offset, bytes, part.size));
+        TRY(storage_read(job->storage, part.offset, bytes, part.size));
     TRY(job_move_piece(job, job_chunk(job, bytes, footprint.first), piece, &job->work->benches[0]));
     part.bytes = bytes;
     return parts_add(&job->work->parts, part);
@@ -74,22 +74,27 @@ static status initialise(const struct job *job, struct stretch stretch, bool zer
     REQUIRE_MEMORY(block);
     repeat_value(block, size, fill);
     for (uint64_t done = 0; done < stretch.size; done += size)
-        TRY(storage_write(job->file->medium.storage, stretch.address + done, block,
+        TRY(storage_write(job->storage, stretch.address + done, block,
                           min_u64(size, stretch.size - done)));
     return OK;
+}
+
+static enum claim_mode mode_of(const struct job *job)
+{
+    return job->file->committing ? TOGETHER : ALONE;
 }
 
 static status claim_locked(uint64_t *address, const struct job *job, const struct claim_key *key,
                            bool covered)
 {
     struct claim claim;
-    TRY(claims_get(&claim, job->file->claims, key, ALONE));
+    TRY(claims_get(&claim, job->file->claims, key, mode_of(job)));
     if (claim.version == 0) {
         bool zeroed;
         claim.size = dataset_unit_size(job->dataset);
         TRY(file_allocate(&claim.address, &zeroed, job->file, claim.size));
         TRY(initialise(job, (struct stretch){claim.address, claim.size}, zeroed, covered));
-        TRY(claims_put(job->file->claims, key, claim, ALONE));
+        TRY(claims_put(job->file->claims, key, claim, mode_of(job)));
     }
     *address = claim.address;
     return OK;
@@ -100,8 +105,28 @@ static status claim_alone(uint64_t *address, const struct job *job, const uint64
                           bool covered)
 {
     struct claim_key key = job_key(job, coords);
-    TRY(claims_lock(job->file->claims, &key, ALONE));
-    return claims_unlock(job->file->claims, &key, ALONE, claim_locked(address, job, &key, covered));
+    TRY(claims_lock(job->file->claims, &key, mode_of(job)));
+    return claims_unlock(job->file->claims, &key, mode_of(job),
+                         claim_locked(address, job, &key, covered));
+}
+
+static status fill_locked(const struct job *job, const uint64_t coords[])
+{
+    struct chunk_index index = job_index(job);
+    struct source source;
+    TRY(job_locate(&source, job, &index, coords));
+    if (source.raw || source.place.address != ADDR_UNDEF)
+        return OK;
+    struct claim_key key = job_key(job, coords);
+    return job->in_place ? claim_locked(&source.place.address, job, &key, false)
+                         : rebuild_chunks(job, &(struct piece){.coords = coords}, 1, true);
+}
+
+status chunk_allocate(const struct job *job, const uint64_t coords[])
+{
+    struct claim_key key = job_key(job, coords);
+    TRY(claims_lock(job->file->claims, &key, job->mode));
+    return claims_unlock(job->file->claims, &key, job->mode, fill_locked(job, coords));
 }
 
 static status is_covered(bool *out, const struct job *job, const struct piece *piece)
@@ -186,7 +211,7 @@ static bool covers_dataset(const struct job *job)
 
 status contiguous_locate(struct job *job)
 {
-    job->address = job->dataset->layout.address;
+    job->address = job->dataset->external.count > 0 ? 0 : job->dataset->layout.address;
     if (job->address != ADDR_UNDEF || !job->file->claims)
         return OK;
     struct claim_key key = job_key(job, NULL);

@@ -1,0 +1,16 @@
+/* Conversions that are made apart from the moving of data, on a packed copy of the selection. The
+ * heap, the caller's functions and members that must keep their values are not for worker threads
+ * or other ranks. */
+#pragma once
+
+#include "transfer/pieces.h"
+#include "transfer/transfer.h"
+
+/* `conversion` may be NULL. */
+bool converts_apart(const struct transfer *transfer, const struct conversion *conversion);
+
+/* Converts `count` elements between the caller's selection and packed stored ones, whichever way
+ * the transfer goes. */
+MUST_CHECK status convert_apart(uint8_t *packed, const struct transfer *transfer,
+                                const struct conversion *conversion, struct selection memory,
+                                uint64_t count);
