@@ -75,7 +75,7 @@ static status reclaim(hid_t type_id, hid_t space_id, hid_t dxpl_id, void *buffer
         struct row row = rows_next(&rows, rows.left);
         type_reclaim(type, row.start, row.count, &dxpl->convert);
     }
-    return OK;
+    return error_latest()->code; /* The last reference to a file closes it, which may fail. */
 }
 
 herr_t H5Treclaim(hid_t type, hid_t space, hid_t dxpl, void *buffer)

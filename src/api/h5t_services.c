@@ -2,6 +2,7 @@
 
 #include "api/h5t.h"
 #include "api/ids.h"
+#include "api/reference.h"
 
 status types_lend(struct lent_types *out, struct type *to, struct type *from)
 {
@@ -42,5 +43,7 @@ void type_services_start(void)
                                            .converter_background = converter_background,
                                            .converter_run = converter_run,
                                            .converter_release = converter_release,
-                                           .ask_about_exception = ask_about_exception};
+                                           .ask_about_exception = ask_about_exception,
+                                           .reference_convert = reference_convert,
+                                           .reference_destroy = reference_destroy};
 }

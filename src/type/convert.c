@@ -74,7 +74,7 @@ status conversion_run_in_place(const struct conversion *conversion, void *elemen
     if (count == 0)
         return OK;
     /* Allocations can be undone only within one run. */
-    size_t block = conversion->to->uses_heap ? count : divide_up(IN_PLACE_BYTES, to_size);
+    size_t block = type_uses_heap(conversion->to) ? count : divide_up(IN_PLACE_BYTES, to_size);
     AUTO_FREE uint8_t *result = malloc(min_u64(block, count) * to_size);
     REQUIRE_MEMORY(result);
 

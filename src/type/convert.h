@@ -66,6 +66,7 @@ MUST_CHECK status conversion_run_in_place(const struct conversion *conversion, v
 /* Whether both types are numbers of C, which the processor's own instructions convert. */
 bool conversion_is_native(const struct type *to, const struct type *from);
 
-/* Frees the variable-length contents of `count` elements in memory. `context` may be NULL. */
+/* Frees the variable-length contents and the references of `count` elements in memory. `context`
+ * may be NULL. */
 void type_reclaim(const struct type *type, void *elements, size_t count,
                   const struct convert_context *context);

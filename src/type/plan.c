@@ -89,7 +89,8 @@ static bool extend_step(struct step *last, const struct step *next)
 /* Takes over what the step owns, even on failure. */
 static status add_step(struct conversion *plan, struct step step)
 {
-    plan->needs_caller |= step.registered || conversion_needs_caller(step.inner);
+    plan->needs_caller |=
+        step.registered || step.convert == step_reference || conversion_needs_caller(step.inner);
     if (plan->steps.count > 0 && extend_step(&plan->steps.items[plan->steps.count - 1], &step))
         return OK;
     status result = VECTOR_PUSH(&plan->steps, step);
@@ -282,8 +283,9 @@ static status plan_within_class(struct conversion *plan, struct pair pair)
             return no_conversion(pair);
         return add_step(plan, step_for(pair, step_string));
     case H5T_REFERENCE:
-        REQUIRE(!to->has_new_reference && !from->has_new_reference, E_UNSUPPORTED,
-                "converting H5R_ref_t references is not supported");
+        /* An old reference does not say which file it is in, so it must come straight from one. */
+        if (to->has_new_reference && (from->has_new_reference || from->in_file))
+            return add_step(plan, step_for(pair, step_reference));
         /* The two sides differ only in how many zeros follow the address. */
         if (to->atom.reference == from->atom.reference)
             return add_step(plan, step_for(pair, step_copy));

@@ -30,7 +30,7 @@ struct type_services {
     /* One value, of which at least one side is an H5R_ref_t or its form in a file. */
     status (*reference_convert)(const struct type *to, uint8_t *result, const struct type *from,
                                 const uint8_t *source, const struct convert_context *context);
-    void (*reference_destroy)(uint8_t *reference);
+    status (*reference_destroy)(void *reference);
 };
 
 /* Set when the library starts. A member that is NULL is a service that is not on offer. */

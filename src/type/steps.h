@@ -23,7 +23,7 @@ static inline struct span span_part(struct span span, size_t first, size_t count
 
 /* A destination value in memory that was given a block of its own. */
 struct allocation {
-    void *block;
+    void *block; /* NULL if the value is a reference. */
     uint8_t *value;
     size_t value_size;
 };
@@ -81,13 +81,14 @@ MUST_CHECK status run_steps(const struct conversion *conversion, struct span spa
 MUST_CHECK status run_whole(const struct conversion *conversion, struct span span,
                             const struct convert_context *context);
 
-step_function step_copy;     /* Copies what fits, and zeroes the rest of the destination. */
-step_function step_swap;     /* Reverses the bytes. */
-step_function step_number;   /* Integers, floats and bitfields. */
-step_function step_string;   /* Of fixed length. */
-step_function step_enum;     /* To another enumeration. */
-step_function step_inner;    /* Applies the inner conversion. */
-step_function step_variable; /* Sequences and variable-length strings. */
+step_function step_copy;      /* Copies what fits, and zeroes the rest of the destination. */
+step_function step_swap;      /* Reverses the bytes. */
+step_function step_number;    /* Integers, floats and bitfields. */
+step_function step_string;    /* Of fixed length. */
+step_function step_enum;      /* To another enumeration. */
+step_function step_inner;     /* Applies the inner conversion. */
+step_function step_variable;  /* Sequences and variable-length strings. */
+step_function step_reference; /* To an H5R_ref_t or its form in a file. */
 step_function step_registered;
 
 /* Asks the caller's callback about one value. *handled says whether it stored a result. */

@@ -1,5 +1,5 @@
-/* Sequences and variable-length strings. In memory one is an hvl_t or a pointer to text; in a file
- * it is an element count and a heap identifier, whose address is zero for a null value. */
+/* Values that own memory. In memory a sequence or a string is an hvl_t or a pointer to text; in a
+ * file it is an element count and a heap identifier, whose address is zero for a null value. */
 #include <string.h>
 
 #include "base/buffer.h"
@@ -143,7 +143,9 @@ status step_variable(const struct step *step, struct span span, struct run *run)
     bool from_file = step->from->offset_width != LAYOUT_MEMORY;
     bool to_file = step->to->offset_width != LAYOUT_MEMORY;
     /* Bytes from the heap last only until it is next used. */
-    bool must_copy = from_file && (to_file || step->from->base->uses_heap);
+    bool must_copy =
+        from_file &&
+        (to_file || (step->from->base->uses_heap || conversion_needs_caller(step->inner)));
 
     for (size_t i = 0; i < span.count; i++) {
         struct span value = span_part(span, i, 1);
@@ -162,12 +164,36 @@ status step_variable(const struct step *step, struct span span, struct run *run)
     return OK;
 }
 
+status step_reference(const struct step *step, struct span span, struct run *run)
+{
+    bool in_memory = !step->to->in_file;
+    TRY(VECTOR_RESERVE(&run->allocations, run->allocations.count + (in_memory ? span.count : 0)));
+    for (size_t i = 0; i < span.count; i++) {
+        struct span value = span_part(span, i, 1);
+        TRY(type_services.reference_convert(step->to, value.to, step->from, value.from,
+                                            run->context));
+        if (in_memory)
+            run->allocations.items[run->allocations.count++] =
+                (struct allocation){NULL, value.to, step->to_size};
+    }
+    return OK;
+}
+
+/* If that closes its file and the close fails, the failure stays recorded. */
+static void destroy_reference(uint8_t *value)
+{
+    (void)type_services.reference_destroy(value);
+}
+
 /* Newest first, since an inner value lies in the block of the one around it. */
 void undo_allocations(const struct run *run)
 {
     for (size_t i = run->allocations.count; i-- > 0;) {
         const struct allocation *allocation = &run->allocations.items[i];
-        release(run->context, allocation->block);
+        if (allocation->block)
+            release(run->context, allocation->block);
+        else
+            destroy_reference(allocation->value);
         memset(allocation->value, 0, allocation->value_size);
     }
 }
@@ -182,6 +208,8 @@ static void reclaim_one(const struct type *type, uint8_t *value,
             const struct member *member = type->members.items[i];
             type_reclaim(member->type, value + member->offset, 1, context);
         }
+    } else if (type->class == H5T_REFERENCE) {
+        destroy_reference(value);
     } else {
         /* An empty sequence owns nothing, whatever its pointer holds. */
         hvl_t loaded = load_pointer(type, value);
@@ -196,6 +224,6 @@ static void reclaim_one(const struct type *type, uint8_t *value,
 void type_reclaim(const struct type *type, void *elements, size_t count,
                   const struct convert_context *context)
 {
-    for (size_t i = 0; type->uses_heap && i < count; i++)
+    for (size_t i = 0; type_uses_heap(type) && i < count; i++)
         reclaim_one(type, (uint8_t *)elements + i * type->size, context);
 }

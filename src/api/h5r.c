@@ -1,0 +1,330 @@
+/* H5R: the references of HDF5 1.12, to objects, regions and attributes in any file. */
+#include "api/api.h"
+#include "api/file_handle.h"
+#include "api/h5a.h"
+#include "api/h5s.h"
+#include "api/path.h"
+#include "api/plist.h"
+#include "api/reference.h"
+#include "model/dataset.h"
+
+_Static_assert(sizeof(struct reference) <= sizeof(H5R_ref_t), "a reference fits its public type");
+
+static struct bytes text_bytes(const char *text)
+{
+    return (struct bytes){(const uint8_t *)text, strlen(text)};
+}
+
+/* Gives the reference its own copies of its file's name and of its detail, each terminated. */
+static status own_texts(struct reference *reference, struct bytes file_name)
+{
+    struct bytes detail = reference->detail;
+    char *block = calloc(1, file_name.size + detail.size + 2);
+    REQUIRE_MEMORY(block);
+    reference->file_name = memcpy(block, file_name.data, file_name.size);
+    reference->detail.data = (uint8_t *)block + file_name.size + 1;
+    if (detail.size > 0)
+        memcpy(block + file_name.size + 1, detail.data, detail.size);
+    return OK;
+}
+
+status reference_make_named(void *out, struct reference model, struct bytes file_name)
+{
+    TRY(own_texts(&model, file_name));
+    reference_store(out, &model);
+    return OK;
+}
+
+static status hold_file(struct reference *reference, struct file_handle *file)
+{
+    reference->file_number = file->file->serial_number;
+    reference->read_only |= file->file->parallel;
+    reference->file_id = file->file->parallel ? 0 : file_handle_identify(file);
+    return reference->file_id < 0 ? error_latest()->code : OK;
+}
+
+status reference_make(void *out, struct reference model, struct file_handle *file)
+{
+    TRY(own_texts(&model, text_bytes(file->name)));
+    status held = hold_file(&model, file);
+    if (held == OK)
+        reference_store(out, &model);
+    else
+        free(model.file_name);
+    return held;
+}
+
+/* The program may have closed the identifier once too often, or closed the library. */
+static bool holds_file(const struct reference *reference)
+{
+    return id_kind(reference->file_id) == H5I_FILE;
+}
+
+status reference_copy(void *out, struct reference source)
+{
+    if (reference_kind_is_new(source.kind))
+        TRY(own_texts(&source, text_bytes(source.file_name)));
+    status held = holds_file(&source) ? id_retain(source.file_id) : OK;
+    if (held == OK)
+        reference_store(out, &source);
+    else
+        free(source.file_name);
+    return held;
+}
+
+status reference_destroy(void *value)
+{
+    struct reference reference = reference_load(value);
+    memset(value, 0, sizeof(H5R_ref_t));
+    if (!reference_kind_is_new(reference.kind))
+        return OK;
+    free(reference.file_name);
+    return holds_file(&reference) ? id_release(reference.file_id, H5I_FILE) : OK;
+}
+
+struct file_handle *reference_open_file(unsigned long file_number)
+{
+    struct file_handle *handle = file_handle_first();
+    while (handle && handle->file->serial_number != file_number)
+        handle = handle->next;
+    return handle;
+}
+
+static status create(H5R_ref_t *out, struct reference model, hid_t from, const char *name,
+                     hid_t oapl)
+{
+    REQUIRE(out, E_ARGUMENT, "the reference is NULL");
+    AUTO_LOCATION struct location target = {0};
+    TRY(path_open(&target, from, name, oapl));
+    TRY(object_address(&model.address, target.object));
+    return reference_make(out, model, target.file);
+}
+
+herr_t H5Rcreate_object(hid_t from, const char *name, hid_t oapl, H5R_ref_t *out)
+{
+    API_SCOPE;
+    return api_herr(create(out, (struct reference){.kind = H5R_OBJECT2}, from, name, oapl));
+}
+
+/* Whatever can read these references can read this version of a selection. */
+static status encode_region(struct buffer *out, const struct space *space)
+{
+    TRY(selection_encode(out, space, H5F_LIBVER_V112, H5F_LIBVER_V112));
+    return buffer_status(out);
+}
+
+herr_t H5Rcreate_region(hid_t from, const char *name, hid_t space_id, hid_t oapl, H5R_ref_t *out)
+{
+    API_SCOPE;
+    const struct space *space = id_space(space_id);
+    CLEANUP(buffer_free) struct buffer region = {0};
+    if (!space)
+        return -1;
+    buffer_put_uint(&region, space_extent(space)->rank, sizeof(uint32_t));
+    if (encode_region(&region, space) != OK)
+        return -1;
+    struct reference model = {.kind = H5R_DATASET_REGION2, .detail = buffer_bytes(&region)};
+    return api_herr(create(out, model, from, name, oapl));
+}
+
+herr_t H5Rcreate_attr(hid_t from, const char *name, const char *attribute, hid_t oapl,
+                      H5R_ref_t *out)
+{
+    API_SCOPE;
+    if (name_check(attribute, "attribute name") != OK)
+        return -1;
+    struct reference model = {.kind = H5R_ATTR, .detail = text_bytes(attribute)};
+    if (model.detail.size > REFERENCE_NAME_MAX)
+        return api_herr(
+            FAIL(E_LIMIT, "a reference holds a name of at most %d bytes", REFERENCE_NAME_MAX));
+    return api_herr(create(out, model, from, name, oapl));
+}
+
+herr_t H5Rdestroy(H5R_ref_t *value)
+{
+    API_SCOPE;
+    return api_herr(value ? reference_destroy(value) : FAIL(E_ARGUMENT, "the reference is NULL"));
+}
+
+/* With H5R_BADTYPE, any kind but a null reference will do. */
+static status load_checked(struct reference *out, const H5R_ref_t *value, H5R_type_t kind)
+{
+    REQUIRE(value, E_ARGUMENT, "the reference is NULL");
+    *out = reference_load(value);
+    REQUIRE(reference_kind_is_new(out->kind), E_ARGUMENT, "the reference leads to no object");
+    REQUIRE(kind == H5R_BADTYPE || kind == out->kind, E_ARGUMENT, "it is not a reference to %s",
+            kind == H5R_ATTR ? "an attribute" : "a region");
+    return OK;
+}
+
+H5R_type_t H5Rget_type(const H5R_ref_t *value)
+{
+    API_SCOPE;
+    H5R_type_t kind = value ? reference_load(value).kind : H5R_BADTYPE;
+    if (kind > H5R_BADTYPE && kind < H5R_MAXTYPE)
+        return kind;
+    error_record(E_ARGUMENT, "it is not a reference");
+    return H5R_BADTYPE;
+}
+
+herr_t H5Rcopy(const H5R_ref_t *value, H5R_ref_t *out)
+{
+    API_SCOPE;
+    struct reference source;
+    if (load_checked(&source, value, H5R_BADTYPE) != OK)
+        return -1;
+    return api_herr(out ? reference_copy(out, source) : FAIL(E_ARGUMENT, "the copy is NULL"));
+}
+
+static struct cursor selection_of(const struct reference *reference)
+{
+    struct cursor c = cursor_over(reference->detail.data, reference->detail.size);
+    (void)cursor_u32(&c); /* The rank, which the dataset knows too. */
+    return c;
+}
+
+/* One selection has several encodings, so a region is compared in the one that is written here. */
+static status canonical_detail(struct buffer *out, const struct reference *reference)
+{
+    if (reference->kind != H5R_DATASET_REGION2) {
+        buffer_put(out, reference->detail.data, reference->detail.size);
+        return buffer_status(out);
+    }
+    AUTO_SPACE struct space *space = NULL;
+    struct cursor c = selection_of(reference);
+    TRY(selection_decode_alone(&space, &c));
+    return encode_region(out, space);
+}
+
+static bool same_file(const struct reference *a, const struct reference *b)
+{
+    if (reference_open_file(a->file_number) && reference_open_file(b->file_number))
+        return a->file_number == b->file_number;
+    return strcmp(a->file_name, b->file_name) == 0;
+}
+
+htri_t H5Requal(const H5R_ref_t *first, const H5R_ref_t *second)
+{
+    API_SCOPE;
+    if (!first || !second)
+        return api_herr(FAIL(E_ARGUMENT, "the reference is NULL"));
+    struct reference a = reference_load(first), b = reference_load(second);
+    if (a.kind != b.kind)
+        return false;
+    if (load_checked(&a, first, H5R_BADTYPE) != OK)
+        return -1;
+    if (a.address != b.address || !same_file(&a, &b))
+        return false;
+    CLEANUP(buffer_free) struct buffer a_detail = {0}, b_detail = {0};
+    if (canonical_detail(&a_detail, &a) != OK || canonical_detail(&b_detail, &b) != OK)
+        return -1;
+    return a_detail.size == b_detail.size &&
+           memcmp(a_detail.data, b_detail.data, a_detail.size) == 0;
+}
+
+/* Opens the file for writing if that is allowed, and leaves the reference holding it. */
+static status reopen(struct reference *reference)
+{
+    struct file_handle *handle;
+    const char *name = reference->file_name;
+    if (reference->read_only ||
+        file_handle_open(&handle, name, STORAGE_UPDATE, H5P_DEFAULT, H5P_DEFAULT, OK) != OK) {
+        error_clear();
+        TRY_IN(file_handle_open(&handle, name, STORAGE_READ, H5P_DEFAULT, H5P_DEFAULT, OK),
+               "the file of a reference");
+    }
+    status held = hold_file(reference, handle);
+    file_handle_drop(handle);
+    return held;
+}
+
+static struct file_handle *file_of(const struct reference *reference)
+{
+    return holds_file(reference) ? id_file(reference->file_id)
+                                 : reference_open_file(reference->file_number);
+}
+
+static status resolve(struct location *out, H5R_ref_t *value, H5R_type_t kind, hid_t rapl)
+{
+    struct reference reference;
+    TRY(load_checked(&reference, value, kind));
+    REQUIRE(rapl >= 0, E_IDENTIFIER, "the reference access list is not a property list");
+    if (!file_of(&reference)) {
+        TRY(reopen(&reference));
+        reference_store(value, &reference);
+    }
+    struct file_handle *file = file_of(&reference);
+    REQUIRE(file, E_NO_FILE, "the file of the reference is closed");
+    return location_at_address(out, &file->root, reference.address);
+}
+
+hid_t H5Ropen_object(H5R_ref_t *value, hid_t rapl, hid_t oapl)
+{
+    API_SCOPE;
+    AUTO_LOCATION struct location target = {0};
+    if (!plist_lapl(oapl) || resolve(&target, value, H5R_BADTYPE, rapl) != OK)
+        return H5I_INVALID_HID;
+    return location_register(&target);
+}
+
+hid_t H5Ropen_region(H5R_ref_t *value, hid_t rapl, hid_t oapl)
+{
+    API_SCOPE;
+    AUTO_LOCATION struct location target = {0};
+    AUTO_SPACE struct space *space = NULL;
+    struct dataset *dataset;
+    if (!plist_lapl(oapl) || resolve(&target, value, H5R_DATASET_REGION2, rapl) != OK ||
+        dataset_of(&dataset, target.object) != OK || space_create(&space, &dataset->extent) != OK)
+        return H5I_INVALID_HID;
+    struct reference reference = reference_load(value);
+    struct cursor c = selection_of(&reference);
+    return selection_decode(space, &c) == OK ? space_register(TAKE(space)) : H5I_INVALID_HID;
+}
+
+hid_t H5Ropen_attr(H5R_ref_t *value, hid_t rapl, hid_t aapl)
+{
+    API_SCOPE;
+    AUTO_LOCATION struct location owner = {0};
+    if (resolve(&owner, value, H5R_ATTR, rapl) != OK)
+        return H5I_INVALID_HID;
+    return attribute_register_named(&owner, (const char *)reference_load(value).detail.data, aapl);
+}
+
+herr_t H5Rget_obj_type3(H5R_ref_t *value, hid_t rapl, H5O_type_t *out)
+{
+    API_SCOPE;
+    AUTO_LOCATION struct location target = {0};
+    if (resolve(&target, value, H5R_BADTYPE, rapl) != OK)
+        return -1;
+    if (out)
+        *out = (H5O_type_t)target.object->kind;
+    return 0;
+}
+
+ssize_t H5Rget_obj_name(H5R_ref_t *value, hid_t rapl, char *name, size_t size)
+{
+    API_SCOPE;
+    AUTO_LOCATION struct location target = {0};
+    CLEANUP(buffer_free) struct buffer path = {0};
+    if (resolve(&target, value, H5R_BADTYPE, rapl) != OK || location_name(&path, &target) != OK)
+        return -1;
+    return api_copy_text(name, size, buffer_text(&path));
+}
+
+ssize_t H5Rget_file_name(const H5R_ref_t *value, char *name, size_t size)
+{
+    API_SCOPE;
+    struct reference reference;
+    if (load_checked(&reference, value, H5R_BADTYPE) != OK)
+        return -1;
+    return api_copy_text(name, size, reference.file_name);
+}
+
+ssize_t H5Rget_attr_name(const H5R_ref_t *value, char *name, size_t size)
+{
+    API_SCOPE;
+    struct reference reference;
+    if (load_checked(&reference, value, H5R_ATTR) != OK)
+        return -1;
+    return api_copy_text(name, size, (const char *)reference.detail.data);
+}
