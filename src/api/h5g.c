@@ -3,6 +3,7 @@
 
 #include "api/api.h"
 #include "api/h5f.h"
+#include "api/mount.h"
 #include "api/path.h"
 #include "api/plist.h"
 
@@ -111,7 +112,8 @@ static status describe(H5G_info_t *out, struct object *group)
     uint64_t count;
     TRY(group_describe(&info, group));
     TRY(group_count(&count, group));
-    *out = (H5G_info_t){storage_type(&info, group, count), count, info.next_order, false};
+    *out = (H5G_info_t){storage_type(&info, group, count), count, info.next_order,
+                        mount_on(group) != NULL};
     return OK;
 }
 

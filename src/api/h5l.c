@@ -1,5 +1,6 @@
 /* H5L: making, moving and removing links. */
 #include "api/api.h"
+#include "api/link_class.h"
 #include "api/path.h"
 #include "api/walk.h"
 
@@ -16,7 +17,12 @@ static status add(hid_t from, const char *name, struct entry entry, hid_t lcpl, 
 {
     AUTO_SITE struct site site = {0};
     TRY(path_new_site(&site, from, name, lcpl, lapl));
-    return add_at(&site, entry);
+    TRY(add_at(&site, entry));
+    entry.link.name = site.name;
+    struct failure first = {0};
+    if (!error_keep(&first, link_class_creating(&site.group, &entry.link, lcpl)))
+        (void)error_keep(&first, group_unlink(site.group.object, site.name));
+    return error_restore(&first);
 }
 
 static status settle_pair(hid_t *source, hid_t *target)
@@ -89,8 +95,29 @@ herr_t H5Lcreate_external(const char *file_name, const char *path, hid_t from, c
     return api_herr(add_value(from, name, LINK_EXTERNAL, &value, lcpl, lapl));
 }
 
-static status remove_link(const struct location *group, const char *name)
+static status add_user_defined(hid_t from, const char *name, H5L_type_t type, struct bytes value,
+                               hid_t lcpl, hid_t lapl)
 {
+    REQUIRE(type >= H5L_TYPE_UD_MIN && type <= H5L_TYPE_MAX, E_ARGUMENT,
+            "%d is not a user-defined link type", type);
+    REQUIRE(value.data || value.size == 0, E_ARGUMENT, "the link's value is NULL");
+    return add(from, name, (struct entry){.link = {.type = (uint8_t)type, .value = value}}, lcpl,
+               lapl);
+}
+
+herr_t H5Lcreate_ud(hid_t from, const char *name, H5L_type_t type, const void *value, size_t size,
+                    hid_t lcpl, hid_t lapl)
+{
+    API_SCOPE;
+    return api_herr(add_user_defined(from, name, type, (struct bytes){value, size}, lcpl, lapl));
+}
+
+static status remove_link(const struct location *group, const struct entry *entry)
+{
+    const char *name = entry->link.name;
+    TRY(file_check_writable(group->object->file));
+    TRY(link_class_deleting(group, entry));
+    TRY(object_ready(group->object));
     TRY(group_unlink(group->object, name));
     return locations_rename(group, name, NULL, NULL);
 }
@@ -99,9 +126,10 @@ herr_t H5Ldelete(hid_t from, const char *name, hid_t lapl)
 {
     API_SCOPE;
     AUTO_SITE struct site site = {0};
-    if (path_site(&site, from, name, lapl) != OK)
+    struct entry entry;
+    if (path_site(&site, from, name, lapl) != OK || site_entry(&entry, &site) != OK)
         return -1;
-    return api_herr(remove_link(&site.group, site.name));
+    return api_herr(remove_link(&site.group, &entry));
 }
 
 herr_t H5Ldelete_by_idx(hid_t from, const char *name, H5_index_t index_by, H5_iter_order_t order,
@@ -115,7 +143,7 @@ herr_t H5Ldelete_by_idx(hid_t from, const char *name, H5_index_t index_by, H5_it
         sequence_of_links(&links, group.object, index_by, order) != OK ||
         sequence_at(&entry, &links, index) != OK)
         return -1;
-    return api_herr(remove_link(&group, entry->link.name));
+    return api_herr(remove_link(&group, entry));
 }
 
 /* Inside itself, a group that had no other link would be lost with all that it holds. */
@@ -155,6 +183,8 @@ static status relink(hid_t source, const char *source_name, hid_t target, const 
     TRY(path_new_site(&to, target, target_name, lcpl, lapl));
     if (moving)
         TRY(check_not_within(&from, &to, object));
+    entry.link.name = to.name;
+    TRY(link_class_copying(&to.group, &entry.link, moving));
     TRY(add_at(&to, entry));
     if (!moving)
         return OK;

@@ -1,5 +1,6 @@
 /* H5L: asking about links, and iterating over them. */
 #include "api/api.h"
+#include "api/link_class.h"
 #include "api/path.h"
 #include "api/walk.h"
 
@@ -35,12 +36,6 @@ static status find_nth(struct found *out, hid_t from, const char *name, H5_index
     return OK;
 }
 
-/* A soft link's value gains a terminator. */
-static size_t value_size(const struct link *link)
-{
-    return link->value.size + (link->type == LINK_SOFT);
-}
-
 static status describe(H5L_info2_t *out, const struct entry *entry)
 {
     const struct link *link = &entry->link;
@@ -52,8 +47,10 @@ static status describe(H5L_info2_t *out, const struct entry *entry)
     *out = (H5L_info2_t){link->type, link->has_order, link->order, link->charset, {{{0}}}};
     if (link->type == LINK_HARD)
         out->u.token = token_of_address(address);
+    else if (link->type == LINK_SOFT)
+        out->u.val_size = link->value.size + 1;
     else
-        out->u.val_size = value_size(link);
+        TRY(link_class_query(&out->u.val_size, NULL, 0, link));
     return OK;
 }
 
@@ -75,12 +72,13 @@ static status give_value(void *out, size_t size, const struct link *link)
 {
     REQUIRE(link->type != LINK_HARD, E_ARGUMENT, "\"%s\" is a hard link, which has no value",
             link->name);
+    size_t length;
+    if (link->type != LINK_SOFT)
+        return link_class_query(&length, out, size, link);
     if (!out || size == 0)
         return OK;
-    size_t length = value_size(link) < size ? value_size(link) : size;
-    if (link->type == LINK_SOFT)
-        ((char *)out)[--length] = '\0';
-    memcpy(out, link->value.data, length);
+    length = link->value.size < size ? link->value.size : size - 1;
+    *(char *)mempcpy(out, link->value.data, length) = '\0';
     return OK;
 }
 
@@ -181,14 +179,6 @@ herr_t H5Lunpack_elink_val(const void *value, size_t size, unsigned *flags, cons
     if (path)
         *path = names[1];
     return 0;
-}
-
-htri_t H5Lis_registered(H5L_type_t type)
-{
-    API_SCOPE;
-    if (type < H5L_TYPE_HARD || type > H5L_TYPE_MAX)
-        return api_herr(FAIL(E_ARGUMENT, "%d is not a link type", type));
-    return type == H5L_TYPE_EXTERNAL;
 }
 
 /* One of the two callbacks is set. */

@@ -3,6 +3,7 @@
 #include "api/api.h"
 #include "api/file_handle.h"
 #include "api/h5t.h"
+#include "api/mount.h"
 #include "api/walk.h"
 #include "base/checked.h"
 #include "model/dataset.h"
@@ -160,6 +161,30 @@ hid_t location_register_as(status found, struct location *location, enum object_
                          object_path(object), object_kind_name(object->kind)));
 }
 
+hid_t location_lend(const struct location *location)
+{
+    AUTO_LOCATION struct location copy = {0};
+    return location_copy(&copy, location) == OK ? location_register(&copy) : H5I_INVALID_HID;
+}
+
+void loan_end(const hid_t *id)
+{
+    if (*id < 0 || id_references(*id) == 0)
+        return;
+    /* Letting go of a location last makes it the one to deal with a failure to close the file. */
+    const struct location *location = id_location_peek(*id);
+    struct file_handle *handle = location ? location->file : NULL;
+    struct failure earlier = *error_latest();
+    if (handle)
+        handle->holders++;
+    if (id_release(*id, id_kind(*id)) != OK)
+        error_warn("%s", error_latest()->text);
+    error_clear();
+    (void)error_restore(&earlier);
+    if (handle)
+        file_handle_drop(handle);
+}
+
 status locations_list(id_list *out, unsigned kinds)
 {
     static const struct {
@@ -177,7 +202,9 @@ status locations_list(id_list *out, unsigned kinds)
 
 status location_name(struct buffer *out, const struct location *location)
 {
-    const struct location *root = &location->file->root;
+    const struct location *root = &mount_top(location->file)->root;
+    if (mount_hides(location))
+        return OK;
     if (location->path || location->object == root->object) {
         buffer_print(out, "%s", location->path ? location->path : "/");
         return buffer_status(out);
@@ -219,7 +246,8 @@ status locations_rename(const struct location *group, const char *name,
     TRY(locations_list(&ids, H5F_OBJ_ALL));
     VECTOR_EACH (id, &ids) {
         struct location *location = id_location_peek(*id);
-        if (location && location->object->file == group->object->file)
+        if (location && (location->object->file == group->object->file ||
+                         mount_top(location->file) == mount_top(group->file)))
             TRY(rename_location(location, from, to));
     }
     return OK;

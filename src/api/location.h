@@ -59,6 +59,15 @@ hid_t location_register(struct location *location);
 /* As location_register, once `found` is OK and the object is of that kind. */
 hid_t location_register_as(status found, struct location *location, enum object_kind kind);
 
+/* An identifier for a callback to use, with a copy of the location. */
+hid_t location_lend(const struct location *location);
+
+/* Drops a reference to an identifier that a callback was lent or has made, if that is still live.
+ * It keeps any failure that is recorded. */
+void loan_end(const hid_t *id);
+
+#define AUTO_LOAN CLEANUP(loan_end)
+
 /* Appends the identifiers, other than of files, of the kinds in a set of H5F_OBJ_* bits. */
 MUST_CHECK status locations_list(id_list *out, unsigned kinds);
 

@@ -1,12 +1,14 @@
 #include "api/path.h"
 
 #include "api/file_handle.h"
-#include "api/plist.h"
+#include "api/link_class.h"
+#include "api/mount.h"
 #include "api/walk.h"
 
 enum { NESTED_LINKS_MAX = 256 };
 
 struct route {
+    hid_t list;
     const struct lapl *access;
     size_t links_left;
     bool creating; /* Missing groups are made. */
@@ -23,29 +25,24 @@ status name_check(const char *name, const char *what)
     return OK;
 }
 
-status external_link_decode(const char **file, const char **path, struct bytes value)
-{
-    struct cursor c = cursor_over(value.data, value.size);
-    uint8_t version_and_flags = cursor_u8(&c);
-    *file = cursor_string(&c);
-    *path = cursor_string(&c);
-    REQUIRE(!c.overrun && version_and_flags == 0, E_CORRUPT, "it is not an external link's value");
-    return OK;
-}
-
 static status follow_external(struct location *out, const struct location *group,
                               const struct link *link, struct route *route)
 {
-    const char *file_name, *path;
+    const char *path;
     struct file_handle *handle;
-    TRY(external_link_decode(&file_name, &path, link->value));
-    TRY_IN(file_handle_follow(&handle, group->file, file_name, "HDF5_EXT_PREFIX",
-                              route->access->external_prefix, route->access->external_access,
-                              route->access->external_flags),
-           "unable to open external file of link \"%s\"", link->name);
+    TRY(external_link_open(&handle, &path, group, link, route->access));
     status followed = follow(out, &handle->root, path, route);
     file_handle_drop(handle);
     return followed;
+}
+
+/* An object, in whichever file of a tree of mounts, that is reached from `group` by a link. */
+static status reach(struct location *out, const struct location *target,
+                    const struct location *group, const char *name)
+{
+    struct location near = {.file = target->file, .path = group->path};
+    TRY(object_ready(target->object));
+    return location_make(out, target->object, &near, name);
 }
 
 /* The object keeps the name by which it was asked for. */
@@ -56,8 +53,8 @@ static status follow_soft(struct location *out, const struct location *group,
     REQUIRE_MEMORY(path);
     AUTO_LOCATION struct location target = {0};
     TRY(follow(&target, group, path, route));
-    if (target.file == group->file)
-        return location_make(out, target.object, group, link->name);
+    if (mount_top(target.file) == mount_top(group->file))
+        return reach(out, &target, group, link->name);
     *out = location_take(&target);
     return OK;
 }
@@ -69,12 +66,14 @@ static status follow_entry(struct location *out, const struct location *group,
     if (link->type == LINK_HARD) {
         AUTO_OBJECT struct object *object = NULL;
         TRY_IN(entry_open(&object, group->object->file, entry), "object \"%s\"", link->name);
-        return location_make(out, object, group, link->name);
+        const struct location *mounted = mount_on(object);
+        return mounted ? reach(out, mounted, group, link->name)
+                       : location_make(out, object, group, link->name);
     }
-    REQUIRE(link->type == LINK_SOFT || link->type == LINK_EXTERNAL, E_UNSUPPORTED,
-            "\"%s\" is a user-defined link, and following those is not supported", link->name);
     REQUIRE(route->links_left > 0, E_LIMIT, "too many links on the way, at \"%s\"", link->name);
     route->links_left--;
+    if (link->type != LINK_SOFT && !link_is_builtin_external(link->type))
+        return link_class_follow(out, group, link, route->list, route->links_left);
     bool creating = route->creating;
     route->creating = false;
     TRY((link->type == LINK_SOFT ? follow_soft : follow_external)(out, group, link, route));
@@ -125,7 +124,7 @@ static status approach(struct site *site, const struct location **from, const ch
                        struct route *route)
 {
     if (path[0] == '/')
-        *from = &(*from)->file->root;
+        *from = &mount_top((*from)->file)->root;
     site->name = ".";
     for (size_t length; (length = next_part(&path)) > 0; path += length) {
         if (strcmp(site->name, ".") != 0) {
@@ -152,7 +151,7 @@ static status follow(struct location *out, const struct location *from, const ch
 static status route_begin(struct route *route, const char *name, hid_t lapl)
 {
     TRY(name_check(name, "name"));
-    *route = (struct route){.access = plist_lapl(lapl)};
+    *route = (struct route){.list = lapl, .access = plist_lapl(lapl)};
     if (!route->access)
         return E_IDENTIFIER;
     size_t limit = route->access->max_links;
@@ -167,9 +166,16 @@ status path_open_at(struct location *out, const struct location *from, const cha
     return follow(out, from, name, &route);
 }
 
+/* A file that is mounted stands for the root of the whole tree. */
+static const struct location *starting_point(hid_t id)
+{
+    const struct location *from = id_location(id);
+    return from && from == &from->file->root ? &mount_top(from->file)->root : from;
+}
+
 status path_open(struct location *out, hid_t from_id, const char *name, hid_t lapl)
 {
-    const struct location *from = id_location(from_id);
+    const struct location *from = starting_point(from_id);
     return from ? path_open_at(out, from, name, lapl) : error_latest()->code;
 }
 
@@ -195,7 +201,7 @@ void site_drop(struct site *site)
 
 static status find_site(struct site *out, hid_t from_id, const char *name, struct route *route)
 {
-    const struct location *from = id_location(from_id);
+    const struct location *from = starting_point(from_id);
     if (!from)
         return error_latest()->code;
     TRY(approach(out, &from, name, route));

@@ -47,6 +47,3 @@ MUST_CHECK status path_creation_site(struct site *out, hid_t from, const char *n
 
 /* Fails, with `what` in the message, for a name that is NULL or empty. */
 MUST_CHECK status name_check(const char *name, const char *what);
-
-/* The two names in an external link's value. They point into it. */
-MUST_CHECK status external_link_decode(const char **file, const char **path, struct bytes value);

@@ -1,6 +1,7 @@
 #include "api/walk.h"
 
 #include "api/api.h"
+#include "api/mount.h"
 
 static status check_order(H5_index_t index_by, H5_iter_order_t order)
 {
@@ -73,10 +74,12 @@ static bool has_seen(const struct walk *walk, struct digest key)
 
 static status note_seen(struct walk *walk, const struct object *object)
 {
-    walk->first_visit = !has_seen(walk, object->key);
+    struct digest in_file = object->key;
+    in_file.high += object->file->serial_number; /* Mounts lead into other files. */
+    walk->first_visit = !has_seen(walk, in_file);
     if (!walk->first_visit)
         return OK;
-    struct digest *key = pool_copy(&walk->keys, &object->key, sizeof object->key);
+    struct digest *key = pool_copy(&walk->keys, &in_file, sizeof in_file);
     REQUIRE_MEMORY(key);
     return table_add(&walk->seen, hash_u64(key->low), key);
 }
@@ -131,6 +134,12 @@ status walk_next(const struct entry **out, struct walk *walk)
             return OK;
         TRY_IN(entry_open(&walk->object, level->group->file, entry), "%s",
                buffer_text(&walk->path));
+        const struct location *mounted = mount_on(walk->object);
+        if (mounted) {
+            object_release(walk->object);
+            walk->object = object_retain(mounted->object);
+            TRY(object_ready(walk->object));
+        }
         return note_seen(walk, walk->object);
     }
     return OK;

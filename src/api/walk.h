@@ -47,7 +47,7 @@ struct walk_level {
 struct walk {
     struct buffer path;    /* Of the latest link, from the start. */
     struct object *object; /* What it leads to, if it is a hard link. */
-    bool first_visit;      /* No earlier link led to that object. */
+    bool first_visit;      /* No earlier link led to that object. Clear it to pass over a group. */
 
     H5_index_t index_by;
     H5_iter_order_t order;
