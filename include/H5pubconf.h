@@ -10,6 +10,7 @@
 #define H5_HAVE_PARALLEL_FILTERED_WRITES 1
 #define H5_HAVE_THREADSAFE               1
 #define H5_HAVE_FILTER_DEFLATE           1
+#define H5_HAVE_FILTER_SZIP              1
 #define H5_HAVE_COMPLEX_NUMBERS          1
 #define H5_HAVE_C99_COMPLEX_NUMBERS      1
 #define H5_INCLUDE_HL                    1

@@ -14,7 +14,8 @@ struct creation {
     hid_t dcpl_id, type_id, space_id;
 };
 
-static status measure_chunk(struct chunk_traits *out, struct creation c)
+static status localise_builtin(const struct codec *codec, struct filter_step *step,
+                               struct creation c)
 {
     struct type *type = id_type(c.type_id);
     const struct dcpl *dcpl = type ? plist_dcpl(c.dcpl_id) : NULL;
@@ -22,12 +23,26 @@ static status measure_chunk(struct chunk_traits *out, struct creation c)
         return E_IDENTIFIER;
     AUTO_TYPE struct type *stored = NULL;
     TRY(type_for_file(&stored, type, USUAL_OFFSET_WIDTH));
-    out->chunk_size = out->element_size = stored->size;
-    out->item_size = stored->class == H5T_ARRAY ? stored->base->size : stored->size;
-    for (unsigned i = 0; i < dcpl->chunk_rank; i++)
-        REQUIRE(checked_mul(&out->chunk_size, out->chunk_size, dcpl->chunk_dims[i]), E_LIMIT,
+    struct chunk_traits traits = {.element_size = stored->size,
+                                  .item_size = stored->class == H5T_ARRAY ? stored->base->size
+                                                                          : stored->size,
+                                  .chunk_size = stored->size,
+                                  .type = stored};
+    for (unsigned i = 0; i < dcpl->chunk_rank; i++) {
+        traits.row_length = dcpl->chunk_dims[i];
+        REQUIRE(checked_mul(&traits.chunk_size, traits.chunk_size, traits.row_length), E_LIMIT,
                 "the size of a chunk does not fit in 64 bits");
-    return OK;
+    }
+    traits.element_count = traits.chunk_size / stored->size;
+
+    uint8_t fill[sizeof(uint64_t)];
+    if ((stored->class == H5T_INTEGER || stored->class == H5T_FLOAT) &&
+        stored->size <= sizeof fill && dcpl->fill_state != H5D_FILL_VALUE_UNDEFINED) {
+        REQUIRE(H5Pget_fill_value(c.dcpl_id, c.type_id, fill) >= 0, E_CONVERT,
+                "the fill value does not convert to the dataset's type");
+        traits.fill = fill;
+    }
+    return codec->localise(step, &traits);
 }
 
 static status check_step(const struct filter_step *step, struct creation c)
@@ -56,11 +71,8 @@ static status localise_step(struct filter_step *step, struct creation c)
         REQUIRE_MEMORY(step->name);
     }
     struct filter filter = filter_lookup(id);
-    if (filter.builtin && filter.builtin->localise) {
-        struct chunk_traits traits;
-        TRY(measure_chunk(&traits, c));
-        return filter.builtin->localise(step, &traits);
-    }
+    if (filter.builtin && filter.builtin->localise)
+        return localise_builtin(filter.builtin, step, c);
     if (filter.outside && filter.outside->set_local)
         REQUIRE(filter.outside->set_local(c.dcpl_id, c.type_id, c.space_id) >= 0, E_CALLBACK,
                 "the set-local callback of filter %d failed", id);

@@ -53,9 +53,8 @@ static status encode(struct buffer *out, struct bytes in, const struct codec_cal
         TRY(blosc_frame_encode(&size, room, in, &settings, call->scratch));
     else
         TRY(encode_with_library(&size, room, in, &settings));
-    /* A chunk that does not shrink skips an optional filter. Level zero frames it as it is. */
-    bool shrank = size > 0 && size <= in.size;
-    REQUIRE(shrank || !(call->step->flags & H5Z_FLAG_OPTIONAL), E_FILTER, "Blosc saved nothing");
+    /* A chunk that does not shrink is framed as it is, at level zero. Were the filter skipped
+     * instead, HDF5 2.2.0 could corrupt the chunk when it later rewrote it. */
     if (size == 0) {
         settings.level = 0;
         TRY(encode_with_library(&size, room, in, &settings));

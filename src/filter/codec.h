@@ -8,7 +8,7 @@ enum { FILTER_BLOSC = 32001, FILTER_LZ4 = 32004, FILTER_ZSTD = 32015 };
 /* The codecs make their parts on first use. No output depends on what a part held before. */
 struct filter_scratch {
     struct buffer stages[2]; /* What passes between the steps of a pipeline. */
-    struct buffer shuffled;  /* One Blosc block. */
+    struct buffer shuffled;  /* One Blosc block, or szip's scan lines. */
     struct deflater *deflater;
     struct libdeflate_decompressor *inflater;
     struct ZSTD_CCtx_s *zstd_encoder;
@@ -32,7 +32,10 @@ struct room {
 struct chunk_traits {
     size_t element_size;
     size_t item_size; /* Of an array's items; for other types, the element size. */
-    uint64_t chunk_size;
+    uint64_t chunk_size, element_count;
+    uint64_t row_length; /* The chunk's last dimension. */
+    const struct type *type;
+    const uint8_t *fill; /* For a number, its fill value, unless that is undefined; or NULL. */
 };
 
 struct codec {
@@ -56,8 +59,8 @@ struct codec {
     size_t trailer_size; /* plus this. */
 };
 
-extern const struct codec deflate_codec, shuffle_codec, fletcher32_codec, blosc_codec, lz4_codec,
-    zstd_codec;
+extern const struct codec deflate_codec, shuffle_codec, fletcher32_codec, szip_codec, nbit_codec,
+    scale_offset_codec, blosc_codec, lz4_codec, zstd_codec;
 
 static inline unsigned step_value(const struct filter_step *step, size_t index, unsigned fallback)
 {
@@ -93,3 +96,13 @@ static inline void store_be32(uint8_t *field, size_t value)
 #define REQUIRE_ROOM(room, needed)                                                               \
     REQUIRE((needed) <= (room).size, E_CORRUPT, "a stored chunk expands to more than %zu bytes", \
             (room).size)
+
+/* For a step that left the chunk as it was. */
+MUST_CHECK static inline status decode_plain(struct bytes *out, struct room room, struct bytes in)
+{
+    REQUIRE_ROOM(room, in.size);
+    if (in.size > 0)
+        memcpy(room.data, in.data, in.size);
+    *out = (struct bytes){room.data, in.size};
+    return OK;
+}

@@ -13,22 +13,8 @@ struct registered {
 static VECTOR(struct registered) registry;
 
 static const struct codec *const builtins[] = {&deflate_codec, &shuffle_codec, &fletcher32_codec,
+                                               &szip_codec,    &nbit_codec,    &scale_offset_codec,
                                                &blosc_codec,   &lz4_codec,     &zstd_codec};
-
-/* The name of a filter that the format defines but Tutti lacks, or NULL. */
-static const char *unsupported_name(H5Z_filter_t id)
-{
-    switch (id) {
-    case H5Z_FILTER_SZIP:
-        return "szip";
-    case H5Z_FILTER_NBIT:
-        return "nbit";
-    case H5Z_FILTER_SCALEOFFSET:
-        return "scaleoffset";
-    default:
-        return NULL;
-    }
-}
 
 static struct registered *find_registered(H5Z_filter_t id)
 {
@@ -64,8 +50,6 @@ status filter_load(struct filter *out, H5Z_filter_t id)
 
 status filter_missing(const struct filter_step *step)
 {
-    const char *lacking = unsupported_name(step->id);
-    REQUIRE(!lacking, E_UNSUPPORTED, "the %s filter is not supported", lacking);
     bool named = step->name && step->name[0];
     return FAIL(E_FILTER, "required filter %d%s%.100s%s is not registered: %s", step->id,
                 named ? " (" : "", named ? step->name : "", named ? ")" : "",
@@ -75,7 +59,7 @@ status filter_missing(const struct filter_step *step)
 status filter_for_step(struct filter *out, const struct filter_step *step)
 {
     TRY(filter_load(out, step->id));
-    bool dispensable = step->flags & H5Z_FLAG_OPTIONAL && !unsupported_name(step->id);
+    bool dispensable = step->flags & H5Z_FLAG_OPTIONAL;
     return filter_exists(*out) || dispensable ? OK : filter_missing(step);
 }
 
@@ -84,7 +68,7 @@ const char *filter_name(H5Z_filter_t id)
     struct filter filter = filter_lookup(id);
     if (filter.outside)
         return filter.outside->name;
-    return filter.builtin ? filter.builtin->name : unsupported_name(id);
+    return filter.builtin ? filter.builtin->name : NULL;
 }
 
 unsigned filter_config(H5Z_filter_t id)

@@ -21,7 +21,7 @@ struct filter filter_lookup(H5Z_filter_t id);
 /* As filter_lookup, but also searches the plugin path. Finding nothing is not a failure. */
 MUST_CHECK status filter_load(struct filter *out, H5Z_filter_t id);
 
-/* As filter_load, but fails if the filter is mandatory and missing, or is one that Tutti lacks. */
+/* As filter_load, but fails if the filter is mandatory and missing. */
 MUST_CHECK status filter_for_step(struct filter *out, const struct filter_step *step);
 
 /* Records, and returns, why a step's filter is not there. */

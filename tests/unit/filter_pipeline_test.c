@@ -159,13 +159,13 @@ static void what_could_not_be_read_back_is_not_written(void **state)
         sample_encode(&pipeline, 0, (struct bytes){chunk.data, 1000}, *state);
 }
 
-static void optional_blosc_skips_noise(void **state)
+static void optional_blosc_frames_noise(void **state)
 {
     AUTO_PIPELINE struct pipeline pipeline = {0};
     ADD_FILTER(&pipeline, FILTER_BLOSC, H5Z_FLAG_OPTIONAL, 2, 2, 4, 0);
     AUTO_BUFFER struct buffer chunk = sample_make(SAMPLE_NOISE, 4000, 4);
-    AUTO_BUFFER struct buffer stored = sample_encode(&pipeline, 1, buffer_bytes(&chunk), *state);
-    assert_int_equal(stored.size, chunk.size);
+    AUTO_BUFFER struct buffer stored = sample_encode(&pipeline, 0, buffer_bytes(&chunk), *state);
+    assert_int_equal(stored.size, chunk.size + 16);
 }
 
 static void preparing_finds_what_is_missing(void **state)
@@ -183,8 +183,6 @@ static void preparing_finds_what_is_missing(void **state)
     pipeline.steps[1].id = PADDER;
     assert_int_equal(pipeline_prepare(&thread_safe, &pipeline, true), OK);
     assert_false(thread_safe);
-    pipeline.steps[1].id = H5Z_FILTER_SZIP;
-    assert_fails(pipeline_prepare(&thread_safe, &pipeline, true), E_UNSUPPORTED, "szip");
     pipeline.steps[1].id = ABSENT;
     pipeline.steps[1].flags = 0;
     assert_fails(pipeline_prepare(&thread_safe, &pipeline, true), E_FILTER, "302");
@@ -264,7 +262,7 @@ int main(void)
         cmocka_unit_test(output_does_not_depend_on_earlier_chunks),
         cmocka_unit_test(unfit_filters_are_skipped_only_if_optional),
         cmocka_unit_test(what_could_not_be_read_back_is_not_written),
-        cmocka_unit_test(optional_blosc_skips_noise),
+        cmocka_unit_test(optional_blosc_frames_noise),
         cmocka_unit_test(preparing_finds_what_is_missing),
         cmocka_unit_test(wrong_lengths_are_corrupt),
         cmocka_unit_test(damage_is_caught_or_contained),
