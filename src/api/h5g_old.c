@@ -73,11 +73,6 @@ herr_t H5Gget_num_objs(hid_t id, hsize_t *count)
     return 0;
 }
 
-static H5G_obj_t type_of_link(const struct link *link)
-{
-    return link->type == LINK_SOFT ? H5G_LINK : H5G_UDLINK;
-}
-
 static H5G_obj_t type_of_object(const struct object *object)
 {
     static const H5G_obj_t types[] = {
@@ -85,22 +80,14 @@ static H5G_obj_t type_of_object(const struct object *object)
     return types[object->kind];
 }
 
-H5G_obj_t H5Gget_objtype_by_idx(hid_t id, hsize_t index)
+/* Soft and external links are followed, as they have been since HDF5 1.12. */
+H5G_obj_t H5Gget_objtype_by_idx(hid_t group, hsize_t index)
 {
     API_SCOPE;
-    AUTO_LOCATION struct location group = {0};
-    AUTO_SEQUENCE struct sequence links = {0};
-    AUTO_OBJECT struct object *object = NULL;
-    const struct entry *entry;
-    if (path_open(&group, id, ".", H5P_DEFAULT) != OK ||
-        sequence_of_links(&links, group.object, H5_INDEX_NAME, H5_ITER_INC) != OK ||
-        sequence_at(&entry, &links, index) != OK)
+    AUTO_LOCATION struct location found = {0};
+    if (path_open_nth(&found, group, ".", H5_INDEX_NAME, H5_ITER_INC, index, H5P_DEFAULT) != OK)
         return H5G_UNKNOWN;
-    if (entry->link.type != LINK_HARD)
-        return type_of_link(&entry->link);
-    if (entry_open(&object, group.object->file, entry) != OK)
-        return H5G_UNKNOWN;
-    return type_of_object(object);
+    return type_of_object(found.object);
 }
 
 /* Leaves the type unknown if the name ends in a hard link. */
@@ -115,7 +102,7 @@ static status describe_link(H5G_stat_t *out, hid_t from, const char *name)
     if (entry.link.type == LINK_HARD)
         return OK;
     out->fileno[0] = site.group.object->file->serial_number;
-    out->type = type_of_link(&entry.link);
+    out->type = entry.link.type == LINK_SOFT ? H5G_LINK : H5G_UDLINK;
     out->linklen = entry.link.value.size + (entry.link.type == LINK_SOFT);
     return OK;
 }

@@ -128,8 +128,8 @@ static herr_t load_attachment(struct scope *scope, struct attachment *out, hid_t
     return load_back_references(scope, out);
 }
 
-/* Rewrites REFERENCE_LIST without this attachment, which stock may have listed twice, and then, if
- * `attached`, with it at the end. */
+/* Rewrites REFERENCE_LIST with this attachment at the end or, unless `attached`, without it. Stock
+ * may have listed it twice. */
 static herr_t store_back_references(struct scope *scope, const struct attachment *pair,
                                     bool attached)
 {
@@ -138,14 +138,16 @@ static herr_t store_back_references(struct scope *scope, const struct attachment
         calloc(pair->reference_list.count + 1, sizeof *entries);
     if (!entries)
         return OUT_OF_MEMORY();
-    size_t count = 0;
-    for (size_t i = 0; i < pair->reference_list.count + attached; i++) {
-        const struct back_reference *entry = i < pair->reference_list.count ? &old[i] : &pair->back;
-        if (entry == &pair->back || !same_entry(entry, &pair->back)) {
-            entries[count].dataset = entry->dataset; /* By member, to leave the padding zero. */
-            entries[count++].dimension = entry->dimension;
-        }
+    size_t count = pair->reference_list.count;
+    for (size_t i = 0; i < count + attached; i++) {
+        const struct back_reference *entry = i < count ? &old[i] : &pair->back;
+        entries[i].dataset = entry->dataset; /* By member, to leave the padding zero. */
+        entries[i].dimension = entry->dimension;
     }
+    count += attached;
+    for (size_t i = count; !attached && i-- > 0;)
+        if (same_entry(&entries[i], &pair->back))
+            memmove(&entries[i], &entries[--count], sizeof *entries);
     if (count > 0)
         return attribute_put_vector(scope, pair->scale, REFERENCE_LIST, pair->reference_list.type,
                                     count, entries);
@@ -196,8 +198,9 @@ static herr_t detach(struct scope *scope, hid_t dataset, hid_t scale, unsigned d
     CHECK(load_attachment(scope, &pair, dataset, scale, dimension));
     DEMAND(pair.position < pair.scales->len, "the scale is not attached to dimension %u",
            dimension);
-    hobj_ref_t *gone = (hobj_ref_t *)pair.scales->p + pair.position;
-    memmove(gone, gone + 1, (--pair.scales->len - pair.position) * sizeof *gone);
+    /* Programs pick scales by index, so the last one fills the gap, as in stock. */
+    hobj_ref_t *references = pair.scales->p;
+    references[pair.position] = references[--pair.scales->len];
     if (pair.scales->len == 0)
         free(TAKE(pair.scales->p));
 

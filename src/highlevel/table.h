@@ -18,6 +18,8 @@ herr_t table_check_range(struct scope *scope, const struct table_dataset *table,
                          hsize_t count);
 herr_t table_write(struct scope *scope, const struct table_dataset *table, hsize_t start,
                    hsize_t count, hid_t type, const void *records);
+herr_t table_read(struct scope *scope, const struct table_dataset *table, hsize_t start,
+                  hsize_t count, hid_t type, void *records);
 
 /* Reads records into memory of the scope. */
 herr_t table_load(struct scope *scope, char **out, const struct table_dataset *table, hsize_t start,

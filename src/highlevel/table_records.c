@@ -45,6 +45,13 @@ herr_t table_write(struct scope *scope, const struct table_dataset *table, hsize
     return H5Dwrite(table->dataset, type, memory, table->space, H5P_DEFAULT, records);
 }
 
+herr_t table_read(struct scope *scope, const struct table_dataset *table, hsize_t start,
+                  hsize_t count, hid_t type, void *records)
+{
+    hid_t memory = CHECK(select_records(scope, table, start, count));
+    return H5Dread(table->dataset, type, memory, table->space, H5P_DEFAULT, records);
+}
+
 herr_t table_load(struct scope *scope, char **out, const struct table_dataset *table, hsize_t start,
                   hsize_t count, hid_t type)
 {
@@ -134,8 +141,7 @@ static herr_t read_records(struct scope *scope, struct request request, void *re
     struct table_dataset table;
     hid_t type = CHECK(prepare(scope, &table, &request));
     hsize_t count = request.to_end ? table.record_count : request.count;
-    hid_t memory = CHECK(select_records(scope, &table, request.start, count));
-    return H5Dread(table.dataset, type, memory, table.space, H5P_DEFAULT, records);
+    return table_read(scope, &table, request.start, count, type, records);
 }
 
 static herr_t write_records(struct scope *scope, struct request request, const void *records)
