@@ -32,9 +32,11 @@ static herr_t make_true_colour(struct scope *scope, hid_t location, const char *
     DEMAND(interlace && (strcmp(interlace, BY_PIXEL) == 0 || strcmp(interlace, BY_PLANE) == 0),
            "the interlace mode must be " BY_PIXEL " or " BY_PLANE);
     const hsize_t dims[] = {3, height, width, 3};
-    const char *const labels[] = {"CLASS",           "IMAGE",          "IMAGE_VERSION", "1.2",
-        "IMAGE_SUBCLASS", "IMAGE_TRUECOLOR", "INTERLACE_MODE", interlace, NULL};
-    return make(scope, location, name, 3, dims + (strcmp(interlace, BY_PIXEL) == 0), pixels, labels);
+    const char *const labels[] = {
+        "CLASS",           "IMAGE",          "IMAGE_VERSION", "1.2", "IMAGE_SUBCLASS",
+        "IMAGE_TRUECOLOR", "INTERLACE_MODE", interlace,       NULL};
+    return make(scope, location, name, 3, dims + (strcmp(interlace, BY_PIXEL) == 0), pixels,
+                labels);
 }
 
 herr_t H5IMmake_image_24bit(hid_t location, const char *name, hsize_t width, hsize_t height,

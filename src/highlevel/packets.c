@@ -178,7 +178,7 @@ static herr_t set_index(struct scope *scope, hid_t id, hsize_t index)
     struct packets *packets;
     struct table_dataset table;
     CHECK(find_and_view(scope, &packets, &table, id));
-    CHECK(table_check_range(scope, &table, index, index > 0));
+    CHECK(table_check_range(scope, &table, index, 1));
     packets->next = index;
     return 0;
 }
@@ -190,7 +190,10 @@ herr_t H5PTset_index(hid_t id, hsize_t index)
 
 herr_t H5PTcreate_index(hid_t id)
 {
-    return SCOPED(set_index(scope, id, 0));
+    struct packets *packets;
+    CHECK(SCOPED(find(scope, &packets, id)));
+    packets->next = 0;
+    return 0;
 }
 
 /* Either pointer may be NULL. */

@@ -1,5 +1,5 @@
-/* szip, n-bit and scale-offset. Both libraries must fit the same client values, store the same bytes
- * and read back the same numbers, which shows that each reads what the other writes. */
+/* szip, n-bit and scale-offset. Both libraries must fit the same client values, store the same
+ * bytes and read back the same numbers, which shows that each reads what the other writes. */
 #include <hdf5_hl.h>
 #include <stdint.h>
 #include <string.h>
@@ -7,6 +7,9 @@
 #include "observe.h"
 
 enum { ROUNDS = 150, MAX_ELEMENTS = 6000, MAX_SIZE = 48 };
+
+/* The size of a scale-offset chunk of equal numbers. Stock leaves its last byte unset. */
+enum { HEADER_ONLY = 22 };
 
 static uint64_t draw(uint64_t bound)
 {
@@ -72,7 +75,10 @@ static void finish(hid_t file, struct trial t, hid_t memory_type)
         dataset = MUST(H5Dopen2(file, "data", H5P_DEFAULT));
         uint32_t mask;
         MUST(H5DOread_chunk(dataset, H5P_DEFAULT, (hsize_t[]){0, 0}, &mask, data));
-        print_hash(mask ? "skipped" : "stored", data, H5Dget_storage_size(dataset));
+        size_t size = H5Dget_storage_size(dataset);
+        if (size == HEADER_ONLY)
+            data[size - 1] = 0;
+        print_hash(mask ? "skipped" : "stored", data, size);
         MUST(H5Dread(dataset, t.type, H5S_ALL, H5S_ALL, H5P_DEFAULT, data));
         print_hash("read", data, t.count * H5Tget_size(t.type));
         MUST(H5Dclose(dataset));

@@ -103,10 +103,10 @@ static void rows(hid_t file)
 
 static void fields(hid_t file)
 {
-    hid_t type = MUST(H5LTtext_to_dtype(
-        "H5T_COMPOUND { H5T_NATIVE_INT \"a\"; H5T_NATIVE_INT \"odd,name.\";"
-        "  H5T_COMPOUND { H5T_NATIVE_INT \"x\"; H5T_NATIVE_INT \"y\"; } \"b\"; }",
-        H5LT_DDL));
+    hid_t type = MUST(
+        H5LTtext_to_dtype("H5T_COMPOUND { H5T_NATIVE_INT \"a\"; H5T_NATIVE_INT \"odd,name.\";"
+                          "  H5T_COMPOUND { H5T_NATIVE_INT \"x\"; H5T_NATIVE_INT \"y\"; } \"b\"; }",
+                          H5LT_DDL));
     hid_t dataset = make_growing(file, "records", type, H5P_DEFAULT);
     MUST(H5DOappend(dataset, H5P_DEFAULT, 0, 2, type, counting));
     const char *lists[] = {"a", "b.y,a", "b,b.x", "odd\\,name\\.", "c", "a.x", "a,", ".", "b..x"};

@@ -1,7 +1,7 @@
 /* H5LTtext_to_dtype. */
 #include "dump.h"
 
-#define STRING(size, pad, charset, language)                                                    \
+#define STRING(size, pad, charset, language)                                                   \
     "H5T_STRING { STRSIZE " size "; STRPAD H5T_STR_" pad "; CSET H5T_CSET_" charset "; CTYPE " \
     "H5T_" language "_S1; }"
 
