@@ -90,6 +90,7 @@ void attribute_release(struct attribute *attribute)
         return;
     type_release(attribute->type);
     buffer_free(&attribute->waiting);
+    VECTOR_FREE(&attribute->outvoted);
     free(attribute);
 }
 

@@ -18,6 +18,7 @@ struct attribute {
     /* Variable-length values wait here until the commit, so that ranks which write the same value
      * make the same edit. */
     struct buffer waiting;
+    rank_set outvoted; /* During a merge: the ranks whose other values lost to it. */
 };
 
 /* Functions that give an attribute give a reference to it. attribute_find gives NULL for none. */

@@ -5,10 +5,12 @@
 
 #include "model/dataset_commit.h"
 #include "model/edit_record.h"
+#include "model/extent.h"
 #include "model/heap.h"
 
 /* The outcome that rank zero sends is a list of these. */
 enum news {
+    NEWS_EXTENT, /* A key, its address, a rank, and the dimensions before and after. */
     NEWS_OBJECT, /* A key, and the address where it was written or ADDR_UNDEF. */
     NEWS_NAME, /* The owner's address, the kind and name of what only some ranks made, and they. */
 };
@@ -24,6 +26,21 @@ static void announce_object(struct commit *commit, const struct object *object, 
     buffer_put_uint(&commit->outcome, NEWS_OBJECT, 1);
     buffer_put_key(&commit->outcome, object->key);
     buffer_put_uint(&commit->outcome, address, 8);
+}
+
+static void announce_extent(struct commit *commit, const struct object *object)
+{
+    const struct dataset *dataset = object->dataset;
+    if (!dataset || !dataset->resized || !commit->differ)
+        return;
+    buffer_put_uint(&commit->outcome, NEWS_EXTENT, 1);
+    buffer_put_key(&commit->outcome, object->key);
+    buffer_put_uint(&commit->outcome, object->address, 8);
+    buffer_put_uint(&commit->outcome, dataset->extent.rank, 1);
+    for (unsigned d = 0; d < dataset->extent.rank; d++) {
+        buffer_put_uint(&commit->outcome, dataset->committed_extent.dims[d], 8);
+        buffer_put_uint(&commit->outcome, dataset->extent.dims[d], 8);
+    }
 }
 
 static void announce_names(struct commit *commit, const struct object *owner, enum name_kind kind,
@@ -114,6 +131,7 @@ static status write_object(struct commit *commit, struct object *object)
         header->access_time = header->change_time = (uint32_t)time(NULL);
     TRY(header_write(header, &object->file->medium));
     object->address = header->address;
+    announce_extent(commit, object);
     announce_object(commit, object, object->address);
     announce_names(commit, object, NAME_LINK, &object->links);
     announce_names(commit, object, NAME_ATTRIBUTE, &object->attributes);
@@ -277,6 +295,28 @@ static status adopt_name(struct file *file, struct cursor *c)
     return foreign_name_add(file, owner, kind, name);
 }
 
+static status adopt_extent(struct file *file, struct cursor *c)
+{
+    struct object *object = object_find(file, cursor_key(c));
+    uint64_t address = cursor_u64(c), before[MAX_RANK], after[MAX_RANK];
+    unsigned rank = cursor_u8(c);
+    for (unsigned d = 0; d < rank; d++) {
+        before[d] = cursor_u64(c);
+        after[d] = cursor_u64(c);
+    }
+    return own_extent_note(file, address, object, before, after, rank);
+}
+
+static status adopt_object(struct file *file, struct cursor *c)
+{
+    struct digest key = cursor_key(c);
+    uint64_t address = cursor_u64(c);
+    struct object *object = object_find(file, key);
+    if (address == ADDR_UNDEF && key_is_address(key))
+        own_extent_forget(file, key.low);
+    return object ? object_adopt(object, address) : OK;
+}
+
 status commit_adopt(struct commit *commit)
 {
     struct file *file = commit->file;
@@ -286,14 +326,10 @@ status commit_adopt(struct commit *commit)
     if (file->team->rank != 0)
         TRY(claims_reset(file->claims, file->medium.end));
     while (cursor_left(&c) > 0) {
-        if (cursor_u8(&c) == NEWS_NAME) {
-            TRY(adopt_name(file, &c));
-            continue;
-        }
-        struct object *object = object_find(file, cursor_key(&c));
-        uint64_t address = cursor_u64(&c);
-        if (object)
-            TRY(object_adopt(object, address));
+        enum news kind = cursor_u8(&c);
+        TRY((kind == NEWS_NAME     ? adopt_name
+             : kind == NEWS_EXTENT ? adopt_extent
+                                   : adopt_object)(file, &c));
     }
     objects_settle(file);
     return OK;

@@ -6,6 +6,8 @@
 struct commit {
     struct file *file;
     bool closing;            /* No rank will use the file again, so nothing counts as open. */
+    bool differ;             /* The ranks' edits are not all the same. */
+    unsigned reports;        /* How many lines have been due for printing. */
     struct ballot ballot;    /* The distinct edits of all ranks; empty when they agree. */
     struct failure conflict; /* The first that the merge found. */
     struct buffer outcome;   /* What rank zero tells the others. */
@@ -18,6 +20,9 @@ MUST_CHECK status commit_digest(struct digest *out, const struct file *file);
 
 /* Casts this rank's edits. With `removals` on any rank, adds what it has written and has open. */
 MUST_CHECK status commit_cast(struct commit *commit, bool removals);
+
+/* Dooms what this rank's own edits leave unlinked, whether or not it is open. */
+MUST_CHECK status commit_sweep_own(struct commit *commit);
 
 /* On rank zero, with file->committing set: */
 

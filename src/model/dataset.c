@@ -107,6 +107,8 @@ void dataset_free(struct dataset *dataset)
         return;
     type_release(dataset->type);
     pipeline_free(&dataset->pipeline);
+    VECTOR_FREE(&dataset->shrinkers);
+    VECTOR_FREE(&dataset->overreachers);
     chunk_list_free(&dataset->listed);
     pool_free(&dataset->pool);
     free(dataset);
@@ -166,55 +168,4 @@ uint64_t dataset_unit_size(const struct dataset *dataset)
     for (unsigned d = 0; d < dataset->layout.rank; d++)
         size *= dataset->layout.chunk_dims[d];
     return size;
-}
-
-bool dataset_would_regrow(const struct dataset *dataset, const uint64_t dims[])
-{
-    for (unsigned d = 0; d < dataset->layout.rank; d++)
-        if ((dataset->shrunk >> d & 1) && dims[d] > dataset->extent.dims[d])
-            return true;
-    return false;
-}
-
-status dataset_check_resize(const struct dataset *dataset, const uint64_t dims[])
-{
-    TRY(file_check_writable(dataset->file));
-    REQUIRE(dataset->layout.kind >= H5D_CHUNKED || dataset->external.count > 0, E_ARGUMENT,
-            "only a chunked, virtual or external dataset can be resized");
-    uint64_t count = 1;
-    for (unsigned d = 0; d < dataset->extent.rank; d++) {
-        REQUIRE(dims[d] <= dataset->extent.max_dims[d], E_RANGE,
-                "dimension cannot exceed the existing maximal size: %llu is above %llu in "
-                "dimension %u",
-                (unsigned long long)dims[d], (unsigned long long)dataset->extent.max_dims[d], d);
-        REQUIRE(d == 0 || dataset->external.count == 0 || dims[d] == dataset->extent.dims[d],
-                E_ARGUMENT, "with external files, only the first dimension can change");
-        REQUIRE(checked_mul(&count, count, max_u64(dims[d], 1)) && count <= INT64_MAX, E_LIMIT,
-                "a dataset holds fewer than 2^63 elements");
-        unsigned width = dataset->file->medium.widths.length;
-        REQUIRE(width >= sizeof *dims || dims[d] < ((uint64_t)1 << (8 * width)) - 1, E_LIMIT,
-                "the file's lengths have only %u bytes", width);
-    }
-    REQUIRE(dataset->external.count == 0 || count <= INT64_MAX / type_size(dataset->type), E_LIMIT,
-            "a dataset without chunks must be smaller than 8 EiB");
-    return OK;
-}
-
-status dataset_resize(struct object *object, const uint64_t dims[])
-{
-    struct dataset *dataset;
-    TRY(dataset_of(&dataset, object));
-    TRY(dataset_check_resize(dataset, dims));
-    TRY(object_edit(object));
-    dataset->listed_state = 0;
-    for (unsigned d = 0; d < dataset->extent.rank; d++) {
-        if (dims[d] < dataset->extent.dims[d]) {
-            dataset->shrunk |= 1U << d;
-            dataset->reach[d] = min_u64(dataset->reach[d], dims[d]);
-            object->file->removals = true;
-        }
-        dataset->resized |= dims[d] != dataset->extent.dims[d];
-        dataset->extent.dims[d] = dims[d];
-    }
-    return OK;
 }

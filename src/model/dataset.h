@@ -21,9 +21,15 @@ struct dataset {
 
     bool staged; /* This rank may have chunks of it in stages. */
     bool resized;
-    uint32_t shrunk;           /* A bit for each dimension that has shrunk since the last commit. */
-    uint64_t reach[MAX_RANK];  /* How far this rank's writes go in each dimension. */
-    const rank_set *shrinkers; /* During a merge. */
+    uint32_t shrunk;    /* A bit for each dimension that has shrunk since the last commit. */
+    uint32_t uncleared; /* The same for those whose data beyond the extent is still there. */
+    uint64_t regrowths; /* How many times that data has been cleared. */
+    bool asked;         /* This rank has resized it, last to `own`. */
+    uint64_t own[MAX_RANK];
+    uint64_t cut[MAX_RANK];           /* The least that each of them has been. */
+    uint64_t widest[MAX_RANK];        /* The most that each dimension was before a resize. */
+    uint64_t reach[MAX_RANK];         /* How far this rank's writes go in each dimension. */
+    rank_set shrinkers, overreachers; /* During a merge. */
 };
 
 /* What a creation call asks for. The type and the fill value are as in the file. */
@@ -79,20 +85,13 @@ MUST_CHECK status dataset_virtual_block(struct buffer *out, const struct dataset
 /* The bytes of one chunk, or of the whole dataset if it has no chunks, before any filter. */
 uint64_t dataset_unit_size(const struct dataset *dataset);
 
-/* Whether these dimensions would bring back a region that was cut off since the last commit. Only
- * a commit clears such a region, so one must come first. */
-bool dataset_would_regrow(const struct dataset *dataset, const uint64_t dims[]);
-
-MUST_CHECK status dataset_check_resize(const struct dataset *dataset, const uint64_t dims[]);
-MUST_CHECK status dataset_resize(struct object *object, const uint64_t dims[]);
-
 /* The last commit's chunk index. It lasts until the medium's cache is next trimmed. */
 struct chunk_index dataset_index(struct dataset *dataset);
 
 /* Every stored chunk that this rank knows of, claims included, in row-major order. */
 MUST_CHECK status dataset_chunks(struct chunk_list *out, struct dataset *dataset);
 
-/* The same for claims alone. */
+/* The same for claims alone, with an undefined address for each chunk that has been removed. */
 MUST_CHECK status dataset_claimed_chunks(struct chunk_list *out, struct dataset *dataset);
 
 /* Orders a list by row-major coordinates, keeping the last of any entries that share them. */

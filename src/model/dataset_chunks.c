@@ -67,7 +67,7 @@ status dataset_claimed_chunks(struct chunk_list *out, struct dataset *dataset)
         const struct claim *claim = &claimed.claims.items[i];
         const uint64_t *coords = claimed.coords.items + i * rank;
         uint32_t mask = chunk_skips_filters(dataset, &dataset->extent, coords) ? 0 : claim->mask;
-        if (claim->address != ADDR_UNDEF)
+        if (claim->address != ADDR_UNDEF || !claim->stage)
             TRY(chunk_list_add(out, (struct chunk_place){claim->address, claim->size, mask}, coords,
                                rank));
     }
@@ -78,7 +78,18 @@ status dataset_chunks(struct chunk_list *out, struct dataset *dataset)
 {
     struct chunk_index index = dataset_index(dataset);
     TRY(chunk_index_list(out, &index));
-    return dataset_claimed_chunks(out, dataset);
+    TRY(dataset_claimed_chunks(out, dataset));
+    size_t rank = dataset->layout.rank, kept = 0;
+    for (size_t i = 0; i < out->places.count; i++) {
+        if (out->places.items[i].address == ADDR_UNDEF)
+            continue;
+        memmove(out->coords.items + kept * rank, out->coords.items + i * rank,
+                rank * sizeof *out->coords.items);
+        out->places.items[kept++] = out->places.items[i];
+    }
+    out->places.count = kept;
+    out->coords.count = kept * rank;
+    return OK;
 }
 
 enum chunk_position chunk_position(const struct layout *layout, const struct extent *extent,

@@ -54,7 +54,6 @@ static status finish(struct sink *sink)
 static status emit_creation(struct sink *sink, const struct object *object)
 {
     buffer_put_key(begin(sink, RECORD_CREATE, object), object->definition);
-    buffer_put_uint(&sink->body, object->anonymous, 1);
     if (sink->commit) {
         const struct header_options *options = &object->header.options;
         buffer_put_uint(&sink->note, options->track_times, 1);
@@ -186,7 +185,11 @@ static status emit_edits(struct sink *sink, const struct object *object)
         return OK;
     struct buffer *b = begin(sink, RECORD_EXTENT, object);
     buffer_put_uint(b, dataset->shrunk, 4);
-    buffer_put(b, dataset->extent.dims, dataset->extent.rank * sizeof(uint64_t));
+    buffer_put_uint(b, dataset->regrowths > 0, 1);
+    for (unsigned d = 0; d < dataset->extent.rank; d++) {
+        buffer_put_uint(b, dataset->extent.dims[d], 8);
+        buffer_put_uint(b, dataset->cut[d], 8);
+    }
     return finish(sink);
 }
 
@@ -203,6 +206,12 @@ static status emit_use(struct sink *sink, const struct object *object)
 {
     if (object->users > 0 && !sink->commit->closing) {
         (void)begin(sink, RECORD_IN_USE, object);
+        TRY(finish(sink));
+    }
+    if (!sink->commit->differ)
+        return OK;
+    if (object->edited && object->fate.doomed) {
+        (void)begin(sink, RECORD_DELETED, object);
         TRY(finish(sink));
     }
     if (!object->wrote)
@@ -222,6 +231,8 @@ status commit_cast(struct commit *commit, bool removals)
     CLEANUP(sink_free) struct sink sink = {.commit = commit};
     VECTOR_EACH (edited, &commit->file->edited)
         TRY(emit_edits(&sink, *edited));
+    if (commit->differ && commit->file->removals)
+        TRY(commit_sweep_own(commit));
     const struct object *object;
     if (removals)
         TABLE_EACH (object, &commit->file->objects)

@@ -7,16 +7,17 @@
 
 /* A record is its kind, the key of its object, then what the decoders below read. */
 enum record_kind {
-    RECORD_CREATE, /* The definition's digest, and whether it is anonymous; the note holds the path
+    RECORD_CREATE, /* The definition's digest; the note holds the path
                       and the header. */
     RECORD_LINK,
     RECORD_ATTRIBUTE,
-    RECORD_EXTENT, /* Which dimensions shrank, then the dimensions. */
+    RECORD_EXTENT, /* Which dimensions shrank, whether any regrew, and each size and its least. */
     RECORD_COMMENT,
     RECORD_PINS,
     RECORD_WROTE, /* The note holds the path. */
     RECORD_REACH, /* How far writes went in each dimension. */
     RECORD_IN_USE,
+    RECORD_DELETED, /* The rank's own edits leave no way to it. */
 };
 
 void buffer_put_key(struct buffer *b, struct digest key);

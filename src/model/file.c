@@ -74,6 +74,14 @@ status file_cut_to_end(struct file *file)
     return storage_publish(storage);
 }
 
+static void free_with_items(struct table *table)
+{
+    void *item;
+    TABLE_EACH (item, table)
+        free(item);
+    table_free(table);
+}
+
 status file_dispose(struct file *file)
 {
     struct file **link = &files;
@@ -83,10 +91,8 @@ status file_dispose(struct file *file)
     file->closed = true;
 
     objects_drop_all(file);
-    void *digest;
-    TABLE_EACH (digest, &file->foreign)
-        free(digest);
-    table_free(&file->foreign);
+    free_with_items(&file->foreign);
+    free_with_items(&file->own_extents);
     heap_free(TAKE(file->heap));
     claims_close(TAKE(file->claims));
     struct storage *storage = TAKE(file->medium.storage);

@@ -42,8 +42,9 @@ struct file {
     VECTOR(struct object *) edited, orphans;
     struct object *recent[RECENT_OBJECTS];
     size_t recent_count;
-    bool removals;        /* This rank has unlinked or shrunk something since the last commit. */
-    struct table foreign; /* Digests of the names that only other ranks have created. */
+    bool removals; /* This rank has unlinked or shrunk something since the last commit. */
+    struct table own_extents; /* By address; see extent.h. */
+    struct table foreign;     /* Digests of the names that only other ranks have created. */
 
     struct failure unreported; /* To be told to every rank at the next commit. */
     struct failure deferred;   /* Of a commit that this rank only served. */

@@ -1,6 +1,7 @@
 #include "model/group.h"
 
 #include "model/definition.h"
+#include "model/extent.h"
 #include "model/listing.h"
 
 enum { NAME_MAX_BYTES = 65000 };
@@ -225,6 +226,24 @@ status group_unlink(struct object *group, const char *name)
     return OK;
 }
 
+/* Quicker ranks may have grown it, but this one's buffers have the size that it asked for. */
+static status take_own_extent(struct object *object, const struct header *wanted)
+{
+    struct dataset *dataset;
+    struct extent own;
+    TRY(dataset_of(&dataset, object));
+    TRY(dataspace_decode(&own, header_find(wanted, MESSAGE_DATASPACE)->body,
+                         object->file->medium.widths));
+    bool behind = false;
+    for (unsigned d = 0; d < own.rank; d++)
+        behind |= own.dims[d] < dataset->extent.dims[d];
+    if (!behind)
+        return OK;
+    TRY(own_extent_note(object->file, object->address, NULL, own.dims, dataset->extent.dims,
+                        own.rank));
+    return dataset_resize(object, own.dims);
+}
+
 /* This rank creates what a quicker rank created before the last flush. */
 static status join_foreign(struct object **out, struct object *group, const struct entry *entry,
                            const struct header *wanted)
@@ -244,6 +263,8 @@ static status join_foreign(struct object **out, struct object *group, const stru
         file_note_failure(group->file, conflict);
         return conflict;
     }
+    if (object->kind == OBJECT_DATASET)
+        TRY(take_own_extent(object, wanted));
     *out = TAKE(object);
     return OK;
 }

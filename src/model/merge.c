@@ -7,6 +7,8 @@
 #include "model/dataset.h"
 #include "model/definition.h"
 #include "model/edit_record.h"
+#include "model/extent.h"
+#include "model/rescue.h"
 
 /* One record, with the cursor past its kind and key. */
 struct incoming {
@@ -16,6 +18,16 @@ struct incoming {
     struct digest key;
     bool own; /* Rank zero made this edit too, so the view has it already. */
 };
+
+/* A mistake that every rank makes in its own way must not fill the log. */
+static void print_report(struct commit *commit, const char *text)
+{
+    enum { REPORTS_MAX = 100 };
+    if (++commit->reports <= REPORTS_MAX)
+        error_warn("%s: ranks disagree about %s", commit->file->path, text);
+    else if (commit->reports == REPORTS_MAX + 1)
+        error_warn("%s: ranks disagree about more, which is not shown", commit->file->path);
+}
 
 void commit_conflict(struct commit *commit, const char *format, ...)
 {
@@ -27,8 +39,8 @@ void commit_conflict(struct commit *commit, const char *format, ...)
     va_end(arguments);
     (void)error_keep(&commit->conflict,
                      FAIL(E_CONFLICT, "%s: ranks disagree about %s", commit->file->path, text));
-    error_warn("%s", error_latest()->text);
     error_clear();
+    print_report(commit, text);
 }
 
 /* The result is borrowed: being edited keeps it alive. */
@@ -85,8 +97,6 @@ static status merge_creation(struct incoming *in)
     AUTO_OBJECT struct object *object = NULL;
     TRY(object_create(&object, file, in->key, &header));
     object->fate.creators = &in->vote->ranks;
-    (void)cursor_key(&in->c);
-    object->anonymous = cursor_u8(&in->c);
     if (object->kind == OBJECT_DATATYPE) /* Those that share it name it by its address. */
         TRY(object_find_address(object));
     return object_name(object, *path ? path : NULL);
@@ -121,22 +131,12 @@ static status separate_links(struct commit *commit, struct object *group,
     CLEANUP(buffer_free) struct buffer first = {0}, second = {0}, name = {0};
     describe_link(&first, &kept->entry);
     describe_link(&second, &other->entry);
-    buffer_print(&name, "%s.rank%u", other->edit.name, other->edit.authors->items[0].first);
-    TRY(buffer_status(&name));
+    TRY(link_aside(&name, group, other->entry, other->edit.name, other->edit.authors));
     struct ranks_text kept_ranks = ranks_text(kept->edit.authors);
     commit_conflict(commit, "\"%s\" in %s: %s made it %s, %s made it %s, which is kept as \"%s\"",
                     kept->edit.name, object_path(group), kept_ranks.text, buffer_text(&first),
                     ranks_text(other->edit.authors).text, buffer_text(&second), buffer_text(&name));
-    struct entry renamed = other->entry;
-    for (;;) {
-        renamed.link.name = buffer_text(&name);
-        status linked = group_link(group, &renamed);
-        if (linked != E_EXISTS)
-            return linked;
-        error_clear();
-        buffer_print(&name, "+");
-        TRY(buffer_status(&name));
-    }
+    return OK;
 }
 
 /* The longest history wins. The others become its rivals, in case the sweep finds that it removed
@@ -179,17 +179,33 @@ static status merge_link(struct incoming *in, struct object *group)
 }
 
 static void report_values(struct commit *commit, const struct object *owner,
-                          const struct attribute *kept, const struct attribute *other)
+                          const struct attribute *kept)
 {
     struct ranks_text first = ranks_text(kept->edit.authors);
     char text[ERROR_TEXT_MAX];
     (void)snprintf(
         text, sizeof text, "attribute \"%.200s\" of %.300s: kept the value of %s, not of %s",
-        kept->edit.name, object_path(owner), first.text, ranks_text(other->edit.authors).text);
+        kept->edit.name, object_path(owner), first.text, ranks_text(&kept->outvoted).text);
     if (settings()->strict)
         commit_conflict(commit, "%s", text);
     else
-        error_warn("%s: ranks disagree about %s", commit->file->path, text);
+        print_report(commit, text);
+}
+
+static bool defined_alike(const struct attribute *a, const struct attribute *b)
+{
+    return bytes_equal(a->record.type, b->record.type) &&
+           bytes_equal(a->record.space, b->record.space);
+}
+
+static bool values_differ(const struct attribute *a, const struct attribute *b)
+{
+    if (!a->edit.present || !b->edit.present)
+        return false;
+    return !defined_alike(a, b) ||
+           (a->written && b->written &&
+            (!bytes_equal(a->record.data, b->record.data) ||
+             !bytes_equal(buffer_bytes(&a->waiting), buffer_bytes(&b->waiting))));
 }
 
 /* Whether `other`, from higher ranks, replaces `kept`. */
@@ -208,14 +224,7 @@ static bool contest_attribute(struct commit *commit, const struct object *owner,
         return present == other;
     }
     /* Ranks that created it alike but wrote nothing have no value to defend. */
-    bool alike = bytes_equal(kept->record.type, other->record.type) &&
-                 bytes_equal(kept->record.space, other->record.space);
-    if (alike && (!kept->written || !other->written))
-        return other->written;
-    if (!alike || !bytes_equal(kept->record.data, other->record.data) ||
-        !bytes_equal(buffer_bytes(&kept->waiting), buffer_bytes(&other->waiting)))
-        report_values(commit, owner, kept, other);
-    return false;
+    return defined_alike(kept, other) && !kept->written && other->written;
 }
 
 static status merge_attribute(struct incoming *in, struct object *owner)
@@ -229,8 +238,11 @@ static status merge_attribute(struct incoming *in, struct object *owner)
     AUTO_ATTRIBUTE struct attribute *attribute = NULL, *replaced = NULL;
     TRY(record_decode_attribute(&attribute, owner->file, &in->c));
     attribute->edit.authors = &in->vote->ranks;
-    if (existing && !contest_attribute(in->commit, owner, (struct attribute *)existing, attribute))
-        return OK;
+    struct attribute *kept = (struct attribute *)existing;
+    if (kept && !contest_attribute(in->commit, owner, kept, attribute))
+        return values_differ(kept, attribute) ? ranks_add(&kept->outvoted, &in->vote->ranks) : OK;
+    if (kept && attribute->edit.present)
+        TRY(ranks_add(&attribute->outvoted, &kept->outvoted));
     TRY(attribute_find(&replaced, owner, attribute->record.name));
     if (replaced)
         attribute->record.order = replaced->record.order;
@@ -244,39 +256,62 @@ static status merge_extent(struct incoming *in, struct object *object)
     struct dataset *dataset;
     TRY(dataset_of(&dataset, object));
     uint32_t shrunk = cursor_u32(&in->c);
+    dataset->regrowths |= cursor_u8(&in->c);
     for (unsigned d = 0; d < dataset->extent.rank; d++) {
         uint64_t size = cursor_u64(&in->c);
+        uint64_t cut = cursor_u64(&in->c);
         dataset->extent.dims[d] = dataset->resized ? max_u64(dataset->extent.dims[d], size) : size;
+        if (shrunk >> d & 1)
+            dataset->cut[d] = dataset->shrunk >> d & 1 ? min_u64(dataset->cut[d], cut) : cut;
     }
     dataset->resized = true;
     dataset->shrunk |= shrunk;
-    if (shrunk && !dataset->shrinkers)
-        dataset->shrinkers = &in->vote->ranks;
-    return extent_check(&dataset->extent);
+    return shrunk ? ranks_add(&dataset->shrinkers, &in->vote->ranks) : OK;
 }
 
 static status merge_reach(struct incoming *in, struct object *object)
 {
     struct dataset *dataset;
     TRY(dataset_of(&dataset, object));
-    struct extent *extent = &dataset->extent;
-    CLEANUP(buffer_free) struct buffer shape = {0};
-    for (unsigned d = 0; d < extent->rank; d++) {
+    bool beyond = false;
+    for (unsigned d = 0; d < dataset->extent.rank; d++) {
         uint64_t reach = cursor_u64(&in->c);
-        if (reach <= extent->dims[d])
-            continue;
-        if (shape.size == 0)
-            dims_print(&shape, extent->dims, extent->rank);
-        extent->dims[d] = reach;
+        beyond |= (dataset->shrunk >> d & 1) && reach > dataset->cut[d];
+        dataset->extent.dims[d] = max_u64(dataset->extent.dims[d], reach);
     }
-    if (shape.size > 0 && dataset->shrinkers) {
-        struct ranks_text shrinkers = ranks_text(dataset->shrinkers);
-        commit_conflict(in->commit,
-                        "dataset %s: %s shrank it to %s, %s wrote beyond that; it is kept",
-                        object_path(object), shrinkers.text, buffer_text(&shape),
-                        ranks_text(&in->vote->ranks).text);
-    }
-    return OK;
+    if (!beyond || ranks_contain(&dataset->shrinkers, &in->vote->ranks))
+        return OK;
+    return ranks_add(&dataset->overreachers, &in->vote->ranks);
+}
+
+static void report_overreach(struct commit *commit, const struct object *object)
+{
+    const struct dataset *dataset = object->dataset;
+    uint64_t dims[MAX_RANK];
+    for (unsigned d = 0; d < dataset->extent.rank; d++)
+        dims[d] = dataset->shrunk >> d & 1 ? dataset->cut[d] : dataset->extent.dims[d];
+    CLEANUP(buffer_free) struct buffer shape = {0};
+    dims_print(&shape, dims, dataset->extent.rank);
+    struct ranks_text shrinkers = ranks_text(&dataset->shrinkers);
+    commit_conflict(commit, "dataset %s: %s shrank it to %s, %s wrote beyond that; %s",
+                    object_path(object), shrinkers.text, buffer_text(&shape),
+                    ranks_text(&dataset->overreachers).text,
+                    dataset->regrowths > 0 ? "growing it again has cleared what was there by then"
+                                           : "it is kept");
+}
+
+static status conclude(struct commit *commit, struct object *object)
+{
+    for (const struct edit *edit = object->attributes.first; edit; edit = edit->next)
+        if (((const struct attribute *)edit)->outvoted.count > 0)
+            report_values(commit, object, (const struct attribute *)edit);
+    struct dataset *dataset = object->dataset;
+    if (!dataset || !dataset->resized)
+        return OK;
+    dataset_settle_extent(dataset);
+    if (dataset->overreachers.count > 0)
+        report_overreach(commit, object);
+    return extent_check(&dataset->extent);
 }
 
 /* The larger count wins, since too low a count would lose the object. */
@@ -312,6 +347,9 @@ static status merge_record(struct incoming *in, enum record_kind kind)
     case RECORD_WROTE:
         object->fate.writers = &in->vote->ranks;
         return OK;
+    case RECORD_DELETED:
+        object->fate.deleters = &in->vote->ranks;
+        return OK;
     default:
         object->fate.in_use = true;
         return OK;
@@ -338,5 +376,7 @@ status commit_merge(struct commit *commit)
                 TRY(merge_record(&in, kind));
         }
     }
+    VECTOR_EACH (object, &commit->file->edited)
+        TRY(conclude(commit, *object));
     return OK;
 }

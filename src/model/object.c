@@ -157,7 +157,7 @@ status object_create_anonymous(struct object **out, struct file *file, struct he
         key = key_derive(key, &first->likes, sizeof first->likes);
     }
     TRY(object_create(out, file, key, header));
-    (*out)->anonymous = file->removals = true;
+    file->removals = true;
     return OK;
 }
 
@@ -353,7 +353,7 @@ void objects_settle(struct file *file)
         struct object *object = *edited;
         object->gone |= object_is_new(object);
         unload(object);
-        object->edited = object->wrote = object->anonymous = false;
+        object->edited = object->wrote = false;
         object->fate = (struct fate){0};
     }
     VECTOR_EACH (edited, &file->edited)

@@ -14,16 +14,18 @@ enum listing_order { BY_NAME, BY_CREATION, AS_STORED, LISTING_ORDERS };
 
 /* What rank zero works out about an edited object during a commit. */
 struct fate {
-    const rank_set *creators, *writers;
-    const struct link_edit *first_link; /* To an anonymous object. */
-    bool in_use;                        /* Some rank has it open. */
-    bool rejected;                      /* Ranks defined it differently. */
+    const rank_set *creators, *writers, *deleters;
+    const struct link_edit *links_given[2]; /* The first edits that link it, rivals included. */
+    bool named_by_all;                      /* All that created it gave it one same name. */
+    bool in_use;                            /* Some rank has it open. */
+    bool rejected;                          /* Ranks defined it differently. */
     bool doomed, lost_link;
     int64_t links;
     struct removal {
         struct object *group;
         struct link_edit *edit;
         const struct link_edit *loser; /* The rival that linked the object, if it was a rival. */
+        bool in_rejected;              /* There is no edit: it was in a rejected group. */
     } removal;
 };
 
@@ -34,12 +36,11 @@ struct object {
     uint64_t address; /* ADDR_UNDEF for a new object, unless one has been reserved. */
     char *path;       /* One way that it was reached, for messages; may be NULL. */
     enum object_kind kind;
-    bool loaded;    /* `header` and `kind` are current. */
-    bool edited;    /* It is in file->edited. */
-    bool wrote;     /* This rank has put data, links or attributes in it since the last commit. */
-    bool orphan;    /* It is in file->orphans: in the file, with no link to it. */
-    bool anonymous; /* It is new, and was created without a name. */
-    bool gone;      /* A commit destroyed it. */
+    bool loaded; /* `header` and `kind` are current. */
+    bool edited; /* It is in file->edited. */
+    bool wrote;  /* This rank has put data, links or attributes in it since the last commit. */
+    bool orphan; /* It is in file->orphans: in the file, with no link to it. */
+    bool gone;   /* A commit destroyed it. */
     struct header header;     /* For a new object, its definition. */
     struct digest definition; /* Of a new object. */
 

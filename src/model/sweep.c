@@ -1,7 +1,6 @@
 /* Counts the links to each edited object, and finds the objects that none is left to. */
 #include "model/attribute.h"
-#include "model/commit.h"
-#include "model/group.h"
+#include "model/rescue.h"
 
 typedef VECTOR(struct object *) object_list;
 
@@ -13,7 +12,8 @@ static void fate_begin(struct object *object)
     fate->lost_link = object->pins < 0;
     fate->doomed = false;
     fate->removal = (struct removal){0};
-    fate->first_link = NULL;
+    fate->links_given[0] = fate->links_given[1] = NULL;
+    fate->named_by_all = false;
 }
 
 /* The result is borrowed: being edited keeps it alive. */
@@ -37,44 +37,41 @@ static status lose_link(struct object **out, struct file *file, const struct ent
     return OK;
 }
 
-/* Two ranks that each made an anonymous object of their own, alike, have written to one. */
-static void check_anonymous(struct commit *commit, struct object *target,
-                            const struct link_edit *edit)
+static void note_link_given(struct fate *fate, const struct link_edit *edit)
 {
-    const struct link_edit *first = target->fate.first_link;
-    if (!first) {
-        target->fate.first_link = edit;
-        return;
-    }
-    const rank_set *a = first->edit.authors, *b = edit->edit.authors;
-    if (!a || !b || ranks_contain(a, b) || ranks_contain(b, a))
-        return;
-    struct ranks_text first_ranks = ranks_text(a);
-    commit_conflict(commit,
-                    "an anonymous %s: %s named it \"%s\", %s named it \"%s\"; both names now "
-                    "lead to one object",
-                    object_kind_name(target->kind), first_ranks.text, first->edit.name,
-                    ranks_text(b).text, edit->edit.name);
+    if (!fate->links_given[1])
+        fate->links_given[fate->links_given[0] != NULL] = edit;
 }
 
-static status count_edit(struct commit *commit, struct object *group, struct link_edit *edit)
+static status count_edit(struct object *group, struct link_edit *edit)
 {
     struct object *target = edit->entry.target;
     if (target && target->fate.rejected) {
         edit->edit.present = false;
         edit->entry.target = NULL;
     } else if (target) {
-        target->fate.links++;
-        if (target->anonymous)
-            check_anonymous(commit, target, edit);
+        struct fate *fate = &target->fate;
+        fate->links++;
+        fate->named_by_all |= fate->creators && edit->edit.authors &&
+                              ranks_contain(edit->edit.authors, fate->creators);
+        note_link_given(fate, edit);
     }
-    for (const struct link_edit *rival = edit->rival; rival; rival = rival->rival)
-        if (rival->entry.target)
-            rival->entry.target->fate.removal = (struct removal){group, edit, rival};
-    if (edit->masked_target == ADDR_UNDEF)
-        return OK;
-    struct entry masked = {.link.address = edit->masked_target};
-    return lose_link(&target, group->file, &masked, (struct removal){group, edit, NULL});
+    if (edit->masked_target != ADDR_UNDEF) {
+        struct entry masked = {.link.address = edit->masked_target};
+        TRY(lose_link(&target, group->file, &masked, (struct removal){group, edit, NULL, false}));
+    }
+    return OK;
+}
+
+/* A link that lost a contest is a later word on its object than any that was removed. */
+static void count_rivals(struct object *group, struct link_edit *edit)
+{
+    for (const struct link_edit *rival = edit->rival; rival; rival = rival->rival) {
+        if (rival->entry.target) {
+            rival->entry.target->fate.removal = (struct removal){group, edit, rival, false};
+            note_link_given(&rival->entry.target->fate, rival);
+        }
+    }
 }
 
 static bool is_unlinked(const struct object *object)
@@ -144,40 +141,6 @@ static status drop_shares(object_list *unlinked, struct object *object)
     return count_dataset_share(unlinked, object, -1);
 }
 
-/* Undoes the removal that unlinked an object if a rank that had no part in it wrote the object. */
-static status defend(bool *undone, struct commit *commit, const struct object *object)
-{
-    struct removal removal = object->fate.removal;
-    if (!object->fate.writers || !removal.edit || object->fate.rejected)
-        return OK;
-    AUTO_FREE rank_set removers = {0};
-    for (const struct link_edit *edit = removal.edit; edit != removal.loser; edit = edit->rival)
-        if (edit->edit.authors)
-            TRY(ranks_add(&removers, edit->edit.authors));
-    if (ranks_contain(&removers, object->fate.writers))
-        return OK;
-
-    struct ranks_text removers_text = ranks_text(&removers);
-    commit_conflict(commit, "%s %s: %s deleted \"%s\" in %s, %s wrote to it; it is kept",
-                    object_kind_name(object->kind), object_path(object), removers_text.text,
-                    removal.edit->edit.name, object_path(removal.group),
-                    ranks_text(object->fate.writers).text);
-    struct link_edit *last_undone = removal.edit;
-    while (last_undone->rival != removal.loser)
-        last_undone = last_undone->rival;
-    struct link_edit *restored = last_undone->rival;
-    if (restored) {
-        TRY(group_take_order(&restored->entry.link, removal.group));
-        TRY(edit_set_put(&removal.group->links, &restored->edit, &removal.edit->edit));
-    } else {
-        edit_set_remove(&removal.group->links, &removal.edit->edit);
-    }
-    last_undone->rival = NULL;
-    link_edit_drop(&removal.edit->edit);
-    *undone = true;
-    return OK;
-}
-
 static status doom(object_list *unlinked, struct object *object)
 {
     object->fate.doomed = true;
@@ -191,37 +154,59 @@ static status doom(object_list *unlinked, struct object *object)
         if (entry->link.type != LINK_HARD)
             continue;
         struct object *member;
-        TRY(lose_link(&member, object->file, entry, object->fate.removal));
+        TRY(lose_link(&member, object->file, entry,
+                      object->fate.rejected ? (struct removal){.in_rejected = true}
+                                            : object->fate.removal));
         if (member->fate.links == 0 && is_unlinked(member))
             TRY(VECTOR_PUSH(unlinked, member));
     }
     return OK;
 }
 
-static status sweep_once(bool *undone, struct commit *commit)
+static status count_links(struct file *file)
 {
-    struct file *file = commit->file;
     VECTOR_EACH (object, &file->edited)
         fate_begin(*object);
     for (size_t i = 0; i < file->edited.count; i++) {
         struct object *object = file->edited.items[i];
         for (struct edit *edit = object->links.first; edit; edit = edit->next)
-            TRY(count_edit(commit, object, (struct link_edit *)edit));
+            TRY(count_edit(object, (struct link_edit *)edit));
         TRY(count_new_shares(object));
     }
+    VECTOR_EACH (object, &file->edited)
+        for (struct edit *edit = (*object)->links.first; edit; edit = edit->next)
+            count_rivals(*object, (struct link_edit *)edit);
+    return OK;
+}
 
+/* With `rescued`, stops at the first rescue. With `sparing`, leaves what is open. */
+static status sweep_once(bool *rescued, struct commit *commit, bool sparing)
+{
+    struct file *file = commit->file;
+    TRY(count_links(file));
     AUTO_FREE object_list unlinked = {0};
     VECTOR_EACH (object, &file->edited)
         if (is_unlinked(*object))
             TRY(VECTOR_PUSH(&unlinked, *object));
-    while (unlinked.count > 0 && !*undone) {
+    while (unlinked.count > 0) {
         struct object *object = unlinked.items[--unlinked.count];
-        TRY(defend(undone, commit, object));
-        bool in_use = !commit->closing && (object->fate.in_use || object->users > 0);
-        if (!*undone && (!in_use || object->fate.rejected))
+        if (rescued)
+            TRY(rescue_unlinked(rescued, commit, object));
+        if (rescued && *rescued)
+            return OK;
+        bool spared = sparing && (object->fate.in_use || object->users > 0);
+        if (!spared || object->fate.rejected)
             TRY(doom(&unlinked, object));
     }
-    return OK;
+    return rescued ? rescue_cycles(rescued, commit) : OK;
+}
+
+status commit_sweep_own(struct commit *commit)
+{
+    commit->file->committing = true; /* It may already have been closed to the program. */
+    status swept = sweep_once(NULL, commit, false);
+    commit->file->committing = false;
+    return swept;
 }
 
 status commit_sweep(struct commit *commit)
@@ -229,10 +214,13 @@ status commit_sweep(struct commit *commit)
     struct file *file = commit->file;
     VECTOR_EACH (orphan, &file->orphans)
         TRY(object_edit(*orphan));
-    for (bool undone = true; undone;) {
-        undone = false;
-        TRY(sweep_once(&undone, commit));
+    for (bool rescued = commit->differ; rescued;) {
+        rescued = false;
+        TRY(sweep_once(&rescued, commit, false));
     }
+    TRY(sweep_once(NULL, commit, !commit->closing));
+    VECTOR_EACH (object, &file->edited)
+        report_shared_by_chance(commit, *object);
 
     /* What is unlinked but still open stays in the file until a later commit. */
     VECTOR_EACH (orphan, &file->orphans) {

@@ -16,6 +16,19 @@ bool ranks_contain(const rank_set *set, const rank_set *subset)
     return true;
 }
 
+bool ranks_meet(const rank_set *a, const rank_set *b)
+{
+    for (size_t i = 0, j = 0; i < a->count && j < b->count;) {
+        if (a->items[i].last < b->items[j].first)
+            i++;
+        else if (b->items[j].last < a->items[i].first)
+            j++;
+        else
+            return true;
+    }
+    return false;
+}
+
 struct ranks_text ranks_text(const rank_set *set)
 {
     CLEANUP(buffer_free) struct buffer text = {0};

@@ -13,6 +13,7 @@ struct rank_range {
 typedef VECTOR(struct rank_range) rank_set;
 
 bool ranks_contain(const rank_set *set, const rank_set *subset);
+bool ranks_meet(const rank_set *a, const rank_set *b);
 MUST_CHECK status ranks_add(rank_set *set, const rank_set *more);
 
 struct ranks_text {

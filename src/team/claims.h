@@ -21,7 +21,7 @@ struct claim_key {
 };
 
 struct claim {
-    uint64_t address; /* ADDR_UNDEF unless a version has been written since the last commit. */
+    uint64_t address; /* ADDR_UNDEF with a version and no stage: the chunk has been removed. */
     uint64_t size;
     uint32_t mask;
     uint32_t version; /* Zero if there is no claim; claims_put raises it. */

@@ -27,6 +27,14 @@ MUST_CHECK status stages_settle(struct file *file, enum claim_mode mode);
 /* After a write: settles them if lack of room has by now cost more than that will. */
 MUST_CHECK status stages_make_room(struct file *file);
 
+/* Calls `clear` for each stretch of a chunk's bytes that a shrink has cut off. */
+typedef status (*chunk_clearer)(const struct job *job, void *context, size_t offset, size_t size);
+MUST_CHECK status chunk_trim(const struct job *job, const uint64_t coords[], chunk_clearer clear,
+                             void *context);
+
+/* The caller holds the chunk's lock. */
+MUST_CHECK status chunk_remove(const struct job *job, const uint64_t coords[]);
+
 /* Stores bytes that are already encoded as a chunk's new version. */
 MUST_CHECK status store_encoded(const struct job *job, const uint64_t coords[], struct bytes bytes,
                                 uint32_t mask);

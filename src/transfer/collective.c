@@ -89,7 +89,7 @@ status collective_run(struct job *job, const uint64_t needs[NEED_COUNT], bool do
     status moved = move(job, needs);
     if (job->writing || needs[NEED_OWNERS]) {
         moved = finish(team, moved);
-    } else if (!team->one_host) { /* No rank may reuse space while another still reads it. */
+    } else if (job->file->writable) { /* No rank may change what another is still reading. */
         struct failure own = {0};
         (void)error_keep(&own, moved);
         TRY(finish(team, OK));

@@ -73,9 +73,9 @@ static status commit_changes(struct failure *first, struct file *file,
 {
     struct team *team = file->team;
     CLEANUP(commit_free) struct commit commit = {.file = file, .closing = !summary[STILL_OPEN]};
-    bool differ = summary[EDITS_LOW] != ~summary[NOT_EDITS_LOW] ||
-                  summary[EDITS_HIGH] != ~summary[NOT_EDITS_HIGH];
-    if (team->size > 1 && (differ || summary[REMOVALS]))
+    commit.differ = summary[EDITS_LOW] != ~summary[NOT_EDITS_LOW] ||
+                    summary[EDITS_HIGH] != ~summary[NOT_EDITS_HIGH];
+    if (team->size > 1 && (commit.differ || summary[REMOVALS]))
         TRY(ballot_collect(&commit.ballot, team, commit_cast(&commit, summary[REMOVALS])));
     bool excess = false;
     TRY(team_agree(team, team->rank == 0 ? lead(&excess, &commit) : OK));

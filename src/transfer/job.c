@@ -288,7 +288,7 @@ status job_locate(struct source *out, const struct job *job, struct chunk_index 
     out->place = (struct chunk_place){out->claim.address, out->claim.size, out->claim.mask};
     if (out->claim.stage)
         out->raw = claims_stage_bytes(claims, out->claim.stage);
-    if (out->raw || out->place.address != ADDR_UNDEF)
+    if (out->claim.version > 0)
         return OK;
     if (layout->kind == H5D_COMPACT) {
         out->raw = layout->compact.data;

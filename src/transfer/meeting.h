@@ -8,8 +8,9 @@
 #include "transfer/job.h"
 #include "transfer/session.h"
 
-/* `ready` is the outcome of this rank's own checks. */
-MUST_CHECK status meeting_transfer(struct job *job, status ready);
+/* `ready` is the outcome of this rank's own checks. With `followed` it will bring another transfer
+ * at once, and the ranks that came for this one stay for that too. */
+MUST_CHECK status meeting_transfer(struct job *job, bool followed, status ready);
 
 MUST_CHECK status meeting_open(struct file **out, const struct open_request *request, status ready);
 MUST_CHECK status meeting_gather(struct team *team);

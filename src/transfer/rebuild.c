@@ -27,18 +27,26 @@ struct batch {
     struct work work;
 };
 
-/* Resets each element that lies outside the extent. */
-static void trim(uint8_t *chunk, const struct job *job, const uint64_t coords[])
+static status clear_in_memory(const struct job *job, void *chunk, size_t offset, size_t size)
+{
+    repeat_value((uint8_t *)chunk + offset, size, dataset_fill(job->dataset));
+    return OK;
+}
+
+status chunk_trim(const struct job *job, const uint64_t coords[], chunk_clearer clear,
+                  void *context)
 {
     const struct grid *grid = &job->cutter->grid;
     size_t block = job->chunk_size;
     for (unsigned d = 0; d < grid->rank; d++) {
         size_t slice = block / grid->chunk[d];
-        size_t kept = min_u64(grid->dims[d] - coords[d] * grid->chunk[d], grid->chunk[d]) * slice;
+        uint64_t end = job->dataset->shrunk >> d & 1 ? grid->dims[d] : UINT64_MAX;
+        size_t kept = min_u64(end - coords[d] * grid->chunk[d], grid->chunk[d]) * slice;
         for (size_t at = 0; kept < block && at < job->chunk_size; at += block)
-            repeat_value(chunk + at + kept, block - kept, dataset_fill(job->dataset));
+            TRY(clear(job, context, at + kept, block - kept));
         block = slice;
     }
+    return OK;
 }
 
 static status assemble(const uint8_t **out, const struct batch *batch, const struct step *step,
@@ -68,7 +76,7 @@ static status assemble(const uint8_t **out, const struct batch *batch, const str
         TRY(job_decode(chunk, job, piece->coords, stored, step->mask, bench));
     }
     if (job->trimming)
-        trim(chunk, job, piece->coords);
+        TRY(chunk_trim(job, piece->coords, clear_in_memory, chunk));
     return job_move_piece(job, job_chunk(job, chunk, 0), piece, bench);
 }
 
@@ -228,6 +236,12 @@ status rebuild_chunks(const struct job *job, const struct piece *pieces, size_t 
         }
     }
     return unwritten ? write_batch(unwritten, locked) : OK;
+}
+
+status chunk_remove(const struct job *job, const uint64_t coords[])
+{
+    struct claim_key key = job_key(job, coords);
+    return replace_claim(job, &key, &(struct step){.address = ADDR_UNDEF});
 }
 
 status store_encoded(const struct job *job, const uint64_t coords[], struct bytes bytes,

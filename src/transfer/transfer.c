@@ -6,7 +6,6 @@
 #include "transfer/chunks.h"
 #include "transfer/exchange.h"
 #include "transfer/meeting.h"
-#include "transfer/session.h"
 
 /* A transfer whose arguments have been checked. */
 struct plan {
@@ -149,7 +148,7 @@ static status move(const struct plan *plan, bool writing, bool collective, struc
     if (ready == OK && writing && plan->count > 0)
         ready = note_write(plan);
     if (collective && file->team->size > 1 && !file->closed)
-        return meeting_transfer(&job, ready);
+        return meeting_transfer(&job, plan->transfer->followed, ready);
     TRY(ready);
     status moved = run_alone(&job);
     if (writing)
@@ -203,10 +202,15 @@ status transfer_run(const struct transfer *transfer)
     return transfer->writing ? stages_make_room(transfer->dataset->file) : OK;
 }
 
-status transfer_run_many(const struct transfer transfers[], size_t count)
+status transfer_run_many(struct transfer transfers[], size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        TRY(transfer_run(&transfers[i]));
+    for (struct transfer *transfer = transfers; count-- > 0; transfer++) {
+        transfer->followed = count > 0;
+        status moved = transfer_run(transfer);
+        if (moved != OK && transfer->followed && transfer->collective)
+            return transfer_decline(transfer->dataset->file, transfer->writing, moved);
+        TRY(moved);
+    }
     return OK;
 }
 
@@ -218,23 +222,7 @@ status transfer_decline(struct file *file, bool writing, status failure)
     (void)error_keep(&kept, failure);
     CLEANUP(job_end) struct job job;
     (void)error_keep(&kept, job_begin(&job, file, writing));
-    return meeting_transfer(&job, error_restore(&kept));
-}
-
-status transfer_resize(struct object *object, const uint64_t dims[])
-{
-    struct dataset *dataset;
-    TRY(dataset_of(&dataset, object));
-    TRY_IN(dataset_check_resize(dataset, dims), "dataset %s", object_path(object));
-    for (unsigned d = 0; d < dataset->extent.rank; d++) {
-        bool thread_safe; /* The commit will write chunks. */
-        if (dims[d] < dataset->extent.dims[d] || dataset->layout.unfiltered_edges ||
-            dataset->fill.alloc_time == H5D_ALLOC_TIME_EARLY)
-            TRY(pipeline_prepare(&thread_safe, &dataset->pipeline, true));
-    }
-    if (dataset_would_regrow(dataset, dims))
-        TRY(session_flush(object->file, false));
-    return dataset_resize(object, dims);
+    return meeting_transfer(&job, false, error_restore(&kept));
 }
 
 void transfers_stop(void)

@@ -13,6 +13,7 @@ struct transfer {
     const struct space *memory_space; /* NULL means that the elements are packed. */
     void *buffer;
     bool writing, collective, verify_checksums;
+    bool followed;                  /* Set by transfer_run_many: the call has more to move. */
     const char *transform;          /* Applied to the elements in memory; may be NULL. */
     const char *external_prefix;    /* The folder of external files with relative names, or NULL. */
     uint64_t cache_bytes;           /* If it is more than usual, the room for decoded chunks. */
@@ -26,7 +27,7 @@ MUST_CHECK status transfer_run(const struct transfer *transfer);
 
 /* Transfers in one file and one direction that have passed transfer_check. Ranks may differ in how
  * many they bring. */
-MUST_CHECK status transfer_run_many(const struct transfer transfers[], size_t count);
+MUST_CHECK status transfer_run_many(struct transfer transfers[], size_t count);
 
 /* Attends a collective transfer for a rank whose arguments failed with `failure`, and returns that.
  * A write then changes nothing and fails on the other ranks too. */

@@ -89,7 +89,7 @@ static status claim_locked(uint64_t *address, const struct job *job, const struc
 {
     struct claim claim;
     TRY(claims_get(&claim, job->file->claims, key, mode_of(job)));
-    if (claim.version == 0) {
+    if (claim.address == ADDR_UNDEF) {
         bool zeroed;
         claim.size = dataset_unit_size(job->dataset);
         TRY(file_allocate(&claim.address, &zeroed, job->file, claim.size));
@@ -148,7 +148,10 @@ static status claim_missing(uint64_t addresses[], const struct job *job, const s
     for (size_t i = 0; i < count; i++) {
         if (addresses[i] != ADDR_UNDEF)
             continue;
-        struct claim claim = {.size = job->chunk_size};
+        struct claim_key key = job_key(job, pieces[i].coords);
+        struct claim claim; /* It has a version if the chunk was removed. */
+        TRY(claims_get(&claim, file->claims, &key, job->mode));
+        claim.size = job->chunk_size;
         bool zeroed = next != ADDR_UNDEF || !file_reuse(&claim.address, file, claim.size);
         if (zeroed && next == ADDR_UNDEF)
             TRY(job_extend(&next, job, missing * step, alignment));
@@ -158,7 +161,6 @@ static status claim_missing(uint64_t addresses[], const struct job *job, const s
         }
         missing--;
         bool covered;
-        struct claim_key key = job_key(job, pieces[i].coords);
         TRY(is_covered(&covered, job, &pieces[i]));
         TRY(initialise(job, (struct stretch){claim.address, claim.size}, zeroed, covered));
         TRY(claims_put(file->claims, &key, claim, job->mode));
