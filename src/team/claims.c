@@ -30,6 +30,7 @@ struct claims {
     uint32_t file;
     struct arena arena;
     struct root *root;
+    struct board board;
     struct buffer unpublished; /* Claims put by this rank, across hosts. */
     bool end_unpublished;
 };
@@ -45,7 +46,7 @@ static bool uses_board(const struct claims *claims, enum claim_mode mode)
 }
 
 status claims_open(struct claims **out, uint64_t *ticket, struct team *team, uint32_t file,
-                   uint64_t end)
+                   const char *path, uint64_t end)
 {
     AUTO_FREE struct claims *claims = calloc(1, sizeof *claims);
     REQUIRE_MEMORY(claims);
@@ -59,7 +60,7 @@ status claims_open(struct claims **out, uint64_t *ticket, struct team *team, uin
     *ticket = arena_ticket(&claims->arena);
     claims->next = team->claims;
     *out = team->claims = TAKE(claims);
-    return OK;
+    return board_open(&(*out)->board, team, path);
 }
 
 void claims_close(struct claims *claims)
@@ -71,6 +72,7 @@ void claims_close(struct claims *claims)
         link = &(*link)->next;
     *link = claims->next;
     arena_close(&claims->arena);
+    board_close(&claims->board);
     buffer_free(&claims->unpublished);
     free(claims);
 }
@@ -123,7 +125,7 @@ status claims_get(struct claim *out, struct claims *claims, const struct claim_k
             *out = *found;
         arena_unlock(&claims->arena);
     }
-    return uses_board(claims, mode) ? board_get(out, claims->team, board_key(claims, key)) : OK;
+    return uses_board(claims, mode) ? board_get(out, &claims->board, board_key(claims, key)) : OK;
 }
 
 static status keep_if_newer(struct claims *claims, const struct claim_key *key, struct claim claim)
@@ -151,7 +153,7 @@ status claims_put(struct claims *claims, const struct claim_key *key, struct cla
         record->failed = false; /* The records so far are intact, and must still be published. */
         REQUIRE_MEMORY(room);
         if (mode == ALONE)
-            TRY(board_put(claims->team, board_key(claims, key), claim));
+            TRY(board_put(&claims->board, board_key(claims, key), claim));
         buffer_put(record, &key->store, sizeof key->store);
         buffer_put(record, &claim, sizeof claim);
         buffer_put_uint(record, key->rank, 1);
@@ -163,7 +165,7 @@ status claims_put(struct claims *claims, const struct claim_key *key, struct cla
 status claims_lock(struct claims *claims, const struct claim_key *key, enum claim_mode mode)
 {
     if (uses_board(claims, mode))
-        return board_lock(claims->team, claim_key_hash(key));
+        return board_lock(&claims->board, claim_key_hash(key));
     if (mode == ALONE && claims->team->size > 1)
         spin_lock(&claims->root->locks[claim_key_hash(key) % LOCKS], claims->team);
     return OK;
@@ -173,7 +175,7 @@ status claims_unlock(struct claims *claims, const struct claim_key *key, enum cl
                      status result)
 {
     if (uses_board(claims, mode))
-        TRY(board_unlock(claims->team, claim_key_hash(key)));
+        TRY(board_unlock(&claims->board, claim_key_hash(key)));
     else if (mode == ALONE && claims->team->size > 1)
         spin_unlock(&claims->root->locks[claim_key_hash(key) % LOCKS]);
     return result;
@@ -196,7 +198,7 @@ status claims_extend(uint64_t *address, struct claims *claims, uint64_t size, ui
     uint64_t end = claims_end(claims), raised;
     if (uses_board(claims, ALONE)) {
         struct digest key = digest_of(&claims->file, sizeof claims->file);
-        TRY(board_extend(address, claims->team, key, end, size, alignment));
+        TRY(board_extend(address, &claims->board, key, end, size, alignment));
         atomic_store(&claims->root->end, *address + size);
         claims->end_unpublished = true;
         return OK;

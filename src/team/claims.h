@@ -4,8 +4,8 @@
  * each other's data without having exchanged any metadata.
  *
  * On one host all ranks share one ledger, and a claim is seen by all as soon as it is put. Across
- * hosts each rank has its own ledger. A rank that acts ALONE then also goes through the board, a
- * window on rank zero; claims_publish brings the ledgers level and clears the board. Ranks that act
+ * hosts each rank has its own ledger. A rank that acts ALONE then also goes through the board;
+ * claims_publish brings the ledgers level and clears the board. Ranks that act
  * TOGETHER have just done that, and so make no one-sided call. */
 #pragma once
 
@@ -34,7 +34,7 @@ struct claims;
 
 /* Rank zero opens first and passes *ticket to the others. `file` numbers the file in its team. */
 MUST_CHECK status claims_open(struct claims **out, uint64_t *ticket, struct team *team,
-                              uint32_t file, uint64_t end);
+                              uint32_t file, const char *path, uint64_t end);
 void claims_close(struct claims *claims); /* NULL is allowed. */
 
 /* Starts afresh after a commit. Rank zero calls it before the others. */

@@ -21,6 +21,7 @@ status team_max(struct team *team, uint64_t words[], size_t count)
         return OK;
     }
     MPI_Request request;
+    team->link->steps++;
     flip_signs(words, count);
     TRY_MPI(MPI_Iallreduce, MPI_IN_PLACE, words, (int)count, MPI_INT64_T, MPI_MAX, team->link->comm,
             &request);

@@ -128,9 +128,9 @@ static struct call_name last_call(const struct hall *hall, unsigned rank)
 bool hall_describe_missing(struct buffer *text, const struct team *team)
 {
     const struct hall *hall = team->hall;
+    bool speaks = true;
     for (unsigned rank = 0; rank < team->rank; rank++)
-        if (has_come(hall, rank))
-            return false;
+        speaks &= !has_come(hall, rank);
     for (unsigned first = 0; first < team->size; first++) {
         if (has_come(hall, first))
             continue;
@@ -144,5 +144,5 @@ bool hall_describe_missing(struct buffer *text, const struct team *team)
                      call.text[0] ? call.text : "unknown");
         first = range.last;
     }
-    return true;
+    return speaks;
 }

@@ -4,9 +4,6 @@
 #include "team/link.h"
 #include "team/wait.h"
 
-/* A rank can be at most one exchange ahead of another, so two tags take turns. */
-enum { TAG_EXCHANGE = 0, TAG_SINGLE = 2 };
-
 struct buffer *mail_letter(struct mail *mail, unsigned rank)
 {
     size_t low = 0, high = mail->letters.count;

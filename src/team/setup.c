@@ -7,6 +7,7 @@
 #include "team/board.h"
 #include "team/hall.h"
 #include "team/link.h"
+#include "team/roll_call.h"
 
 static struct team *teams;
 static void (*before_finalize)(void);
@@ -50,6 +51,8 @@ static status team_finish(struct team *team)
 {
     team->finished = true;
     hall_close(team);
+    if (!team->one_host)
+        TRY(roll_call_end(team));
     if (team->link->window != MPI_WIN_NULL)
         TRY_MPI(MPI_Win_free, &team->link->window);
     TRY_MPI(MPI_Comm_free, &team->link->comm);
@@ -131,7 +134,7 @@ static status choose_means(struct team *team)
         TRY(hall_open(team));
     team->one_host = team->size == 1 || team->hall;
     team->use_mpiio = words[MPIIO] || !team->one_host;
-    return team->one_host ? OK : board_open(team);
+    return team->one_host ? OK : boards_start(team);
 }
 
 static status team_connect(struct team *team, MPI_Comm comm)

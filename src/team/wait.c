@@ -6,10 +6,11 @@
 #include "base/settings.h"
 #include "team/hall.h"
 #include "team/link.h"
+#include "team/roll_call.h"
 
 enum { BUSY_PAUSES = 64, PAUSES_PER_PROGRESS = 8, NAP_NANOSECONDS = 50000 };
 
-static const double YIELDING_SECONDS = 0.005;
+static const double YIELDING_SECONDS = 0.005, SECONDS_TO_SPEAK = 1;
 
 static const char *current_call = "";
 
@@ -32,28 +33,40 @@ static double now(void)
 }
 
 /* Where the missing ranks are known, the lowest that is present speaks for all. */
-static void report(struct team *team, double waited, const char *outcome)
+static bool report(struct team *team, double waited, const char *outcome, bool always)
 {
     CLEANUP(buffer_free) struct buffer missing = {0};
-    if (team->hall && !hall_describe_missing(&missing, team))
-        return;
+    bool speaks = team->hall ? hall_describe_missing(&missing, team)
+                             : roll_call_describe_missing(&missing, team);
+    if (!speaks && !always)
+        return false;
     error_warn("rank %u has waited %.0f s in %s for %s; %s", team->rank, waited, current_call,
                missing.size > 0 ? buffer_text(&missing) : "other ranks", outcome);
+    return true;
+}
+
+static bool is_near(double waited, double limit)
+{
+    return limit > 0 && waited >= limit / 4;
 }
 
 static void watch(struct wait *wait, struct team *team, double time)
 {
     const struct settings *limits = settings();
     double waited = time - wait->began;
-    if (limits->timeout > 0 && waited >= limits->timeout) {
-        report(team, waited, "TUTTI_TIMEOUT ends the job, with each file as of its last flush");
+    if (!team->hall && (is_near(waited, limits->watchdog) || is_near(waited, limits->timeout)))
+        roll_call_answer(team);
+    /* The rank that should speak may have come later, so the others give it only a little time. */
+    if (limits->timeout > 0 && waited >= limits->timeout &&
+        report(team, waited, "TUTTI_TIMEOUT ends the job, with each file as of its last flush",
+               waited >= limits->timeout + SECONDS_TO_SPEAK)) {
         (void)MPI_Abort(team->link->comm, EXIT_FAILURE);
         _Exit(EXIT_FAILURE);
     }
     /* Each report comes after twice the wait of the one before, so a long wait fills no log. */
     if (limits->watchdog > 0 && waited >= limits->watchdog && waited >= 2 * wait->last_report) {
         wait->last_report = waited;
-        report(team, waited, "still waiting");
+        (void)report(team, waited, "still waiting", false);
     }
 }
 
@@ -72,7 +85,8 @@ void wait_pause(struct wait *wait, struct team *team)
     if (time - wait->began < YIELDING_SECONDS) {
         (void)sched_yield();
     } else {
-        watch(wait, team, time);
+        if (!wait->unwatched)
+            watch(wait, team, time);
         (void)nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
     }
 }
@@ -81,8 +95,8 @@ void wait_pause_progressing(struct wait *wait, struct team *team)
 {
     wait_pause(wait, team);
     if (wait->pauses > BUSY_PAUSES && wait->pauses % PAUSES_PER_PROGRESS == 0) {
-        int arrived; /* Only the side effect is wanted; a broken link shows in the next real call.
-                      */
+        /* Only the side effect is wanted; a broken link shows in the next real call. */
+        int arrived;
         (void)MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, team->link->comm, &arrived,
                          MPI_STATUS_IGNORE);
     }

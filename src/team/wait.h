@@ -6,6 +6,7 @@
 /* All zeros before the first pause. */
 struct wait {
     unsigned pauses;
+    bool unwatched;
     double began, last_report;
 };
 

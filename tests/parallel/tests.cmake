@@ -2,6 +2,7 @@
 set(back_end_host "")
 set(back_end_mpiio TUTTI_BACKEND=mpiio)
 set(back_end_spread TUTTI_RANKS_PER_HOST=1)
+set(back_end_windowless TUTTI_RANKS_PER_HOST=1 TUTTI_WINDOW=0)
 
 # MPICH spins while it waits, so it crawls when there are more ranks than cores.
 set(most_ranks 1000)
@@ -59,8 +60,16 @@ foreach(name IN LISTS names)
     target_link_libraries(parallel_${name} PRIVATE parallel_support)
     keep_for_tests(parallel_${name})
     read_rank_counts(counts ${CMAKE_CURRENT_SOURCE_DIR}/parallel/${name}_test.c)
+    # MPI-IO on one host, and the want of a window, need not be tried at every count.
+    list(LENGTH counts length)
+    math(EXPR middle "${length} / 2")
+    list(GET counts ${middle} middle)
     foreach(ranks IN LISTS counts)
-        register_parallel_test(parallel/${name} ${name} 120 ${ranks} "host;mpiio;spread")
+        set(back_ends host spread)
+        if(ranks EQUAL middle OR TUTTI_SLOW_TESTS)
+            list(APPEND back_ends mpiio windowless)
+        endif()
+        register_parallel_test(parallel/${name} ${name} 120 ${ranks} "${back_ends}")
     endforeach()
 endforeach()
 
