@@ -4,6 +4,7 @@
 #include "api/api.h"
 #include "api/ids.h"
 #include "type/edit.h"
+#include "type/services.h"
 
 static status close_handle(void *object)
 {
@@ -183,7 +184,6 @@ hid_t H5Tget_native_type(hid_t type_id, H5T_direction_t direction)
     /* C's types are told apart by size alone, so either direction finds the same one. */
     if ((unsigned)direction > H5T_DIR_DESCEND)
         return api_herr(FAIL(E_ARGUMENT, "%d is not a search direction", direction));
-    /* Programs built for libhdf5.so.310 know _Float16; those for libhdf5.so.320 expect a float. */
     struct type *native;
-    return type_register_built(type_native(&native, type, abi.major == 1), &native);
+    return type_register_built(type_native(&native, type, type_services.half_is_native), &native);
 }

@@ -1,5 +1,6 @@
 #include "api/h5t_services.h"
 
+#include "api/api.h"
 #include "api/h5t.h"
 #include "api/ids.h"
 #include "api/reference.h"
@@ -39,7 +40,8 @@ static status ask_about_exception(H5T_conv_ret_t *answer, H5T_conv_except_t kind
 void type_services_start(void)
 {
     converters_stop();
-    type_services = (struct type_services){.converter_find = converter_find,
+    type_services = (struct type_services){.half_is_native = abi.major == 1,
+                                           .converter_find = converter_find,
                                            .converter_background = converter_background,
                                            .converter_run = converter_run,
                                            .converter_release = converter_release,

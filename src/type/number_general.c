@@ -11,7 +11,7 @@ typedef unsigned __int128 wide;
 
 enum { WIDE_BITS = 128, EXPONENT_BITS_MAX = 32 };
 
-/* A finite number is digits * 2^exponent. */
+/* A finite number is digits * 2^exponent. For a NaN that is its payload, as a fraction. */
 struct number {
     enum { FINITE, INFINITE, NOT_A_NUMBER } kind;
     bool negative;
@@ -121,8 +121,12 @@ INLINE struct number unpack_float(const struct atom *atom, wide bits)
     uint32_t fraction = fraction_bits(atom);
     struct number number = {.negative = field(bits, fields->sign_at, 1),
                             .digits = field(bits, fields->mantissa_at, fields->mantissa_bits)};
-    if (exponent == ones(fields->exponent_bits))
-        number.kind = number.digits & ones(fraction) ? NOT_A_NUMBER : INFINITE;
+    if (exponent == ones(fields->exponent_bits)) {
+        number.digits &= ones(fraction);
+        number.kind = number.digits ? NOT_A_NUMBER : INFINITE;
+        number.exponent = -(int64_t)fraction;
+        return number;
+    }
     if (exponent != 0 && atom->norm == H5T_NORM_IMPLIED)
         number.digits |= (wide)1 << fraction;
     number.exponent = (exponent ? (int64_t)exponent : 1) - (int64_t)atom->bias - fraction;
@@ -166,20 +170,20 @@ INLINE wide float_bits(const struct atom *atom, bool negative, wide exponent, wi
            (mantissa & ones(fields->mantissa_bits)) << fields->mantissa_at;
 }
 
-/* Rounds integers to even and floats away from zero. A float is never rounded up to infinity. */
-INLINE struct packed pack_float(const struct atom *atom, struct number number, bool from_integer)
+/* The fields of a float, whose exponent may be too large for it. */
+struct rounded {
+    int64_t exponent;
+    wide mantissa;
+    bool inexact;
+};
+
+/* Rounds integers to even and floats away from zero. A float is never rounded up to infinity, nor
+ * from the least subnormal. The number is finite and not zero. */
+INLINE struct rounded round_to_float(const struct atom *atom, struct number number,
+                                     bool from_integer)
 {
-    wide top_exponent = ones(atom->fields.exponent_bits);
     uint32_t fraction = fraction_bits(atom);
     wide leading = (wide)1 << fraction;
-    struct packed infinity = {float_bits(atom, number.negative, top_exponent, leading), LOST_RANGE};
-    if (number.kind == NOT_A_NUMBER)
-        return (struct packed){float_bits(atom, number.negative, top_exponent, ~(wide)0), 0};
-    if (number.kind == INFINITE)
-        return infinity;
-    if (number.digits == 0)
-        return (struct packed){float_bits(atom, number.negative, 0, 0), LOST_NOTHING};
-
     int64_t top = top_bit(number.digits);
     int64_t exponent = top + number.exponent + (int64_t)atom->bias;
     int64_t dropped = top - fraction + (exponent < 1 ? 1 - exponent : 0);
@@ -188,18 +192,39 @@ INLINE struct packed pack_float(const struct atom *atom, struct number number, b
     bool inexact = dropped > 0 && (number.digits & ones((size_t)dropped));
     if (inexact && (shift_down(number.digits, dropped - 1) & 1)) {
         bool tie = !(number.digits & ones((size_t)dropped - 1));
-        bool largest = (wide)exponent + 1 == top_exponent && mantissa + 1 == 2 * leading;
-        mantissa += from_integer ? !tie || (mantissa & 1) : !largest;
+        bool largest =
+            (wide)exponent + 1 == ones(atom->fields.exponent_bits) && mantissa + 1 == 2 * leading;
+        mantissa += from_integer ? !tie || (mantissa & 1) : !largest && mantissa != 1;
     }
     if (mantissa == 2 * leading) {
         mantissa = leading;
         exponent++;
     }
-    exponent = mantissa < leading ? 0 : exponent;
-    if ((wide)exponent >= top_exponent)
+    return (struct rounded){mantissa < leading ? 0 : exponent, mantissa, inexact};
+}
+
+/* The Open Compute formats with fewer than five exponent bits use the last exponent for numbers. */
+INLINE bool has_numbers_at_top(const struct atom *atom)
+{
+    return atom->precision <= 8 && atom->fields.exponent_bits < 5;
+}
+
+INLINE struct packed pack_float(const struct atom *atom, struct number number, bool from_integer)
+{
+    wide top_exponent = ones(atom->fields.exponent_bits);
+    wide leading = (wide)1 << fraction_bits(atom);
+    struct packed infinity = {float_bits(atom, number.negative, top_exponent, leading), LOST_RANGE};
+    if (number.kind == NOT_A_NUMBER)
+        return (struct packed){float_bits(atom, number.negative, top_exponent, ~(wide)0), 0};
+    if (number.kind == INFINITE)
         return infinity;
-    return (struct packed){float_bits(atom, number.negative, (wide)exponent, mantissa),
-                           inexact ? LOST_DIGITS : LOST_NOTHING};
+    if (number.digits == 0)
+        return (struct packed){float_bits(atom, number.negative, 0, 0), LOST_NOTHING};
+    struct rounded r = round_to_float(atom, number, from_integer);
+    if ((wide)r.exponent >= top_exponent + (from_integer && has_numbers_at_top(atom)))
+        return infinity;
+    return (struct packed){float_bits(atom, number.negative, (wide)r.exponent, r.mantissa),
+                           r.inexact ? LOST_DIGITS : LOST_NOTHING};
 }
 
 INLINE struct packed pack(const struct type *to, const struct type *from, struct number number)
@@ -212,14 +237,46 @@ INLINE struct packed pack(const struct type *to, const struct type *from, struct
                            from->atom.precision > to->atom.precision ? LOST_RANGE : LOST_NOTHING};
 }
 
+/* Whether the magnitude passes the largest finite float, before any rounding. */
+INLINE bool passes_largest(const struct atom *to, struct number number)
+{
+    if (number.kind != FINITE || number.digits == 0)
+        return false;
+    int64_t top = top_bit(number.digits);
+    if (top + number.exponent != (int64_t)to->bias)
+        return top + number.exponent > (int64_t)to->bias;
+    return number.digits << (WIDE_BITS - 1 - top) > ~ones(WIDE_BITS - 1 - fraction_bits(to));
+}
+
+/* What the processor gives; needed only where one side is a native half. */
+INLINE wide pack_natively(const struct type *to, struct number number)
+{
+    const struct atom *atom = &to->atom;
+    if (to->class == H5T_INTEGER)
+        return number.kind == NOT_A_NUMBER
+                   ? native_nan(to->size, atom->sign == H5T_SGN_2, FORMAT_f32)
+                   : pack_integer(atom, number).bits;
+    if (passes_largest(atom, number))
+        number.kind = INFINITE;
+    if (number.kind != NOT_A_NUMBER)
+        return pack_float(atom, number, true).bits;
+    int64_t shift = number.exponent + fraction_bits(atom);
+    wide payload = shift < 0 ? number.digits >> -shift : number.digits << shift;
+    wide leading_and_quiet = (wide)3 << (fraction_bits(atom) - 1);
+    return float_bits(atom, number.negative, ones(atom->fields.exponent_bits),
+                      payload | leading_and_quiet);
+}
+
 void convert_general(const struct type *to, const struct type *from, struct span span)
 {
     /* Local copies, which the stores cannot alias. */
     const struct type source = {.class = from->class, .size = from->size, .atom = from->atom};
     const struct type result = {.class = to->class, .size = to->size, .atom = to->atom};
+    bool native = conversion_is_native(to, from);
     for (size_t i = 0; i < span.count; i++) {
         struct number number = unpack(&source, span.from + i * span.from_stride);
-        store(&result, span.to + i * span.to_stride, pack(&result, &source, number).bits);
+        store(&result, span.to + i * span.to_stride,
+              native ? pack_natively(&result, number) : pack(&result, &source, number).bits);
     }
 }
 
@@ -227,39 +284,97 @@ void convert_general(const struct type *to, const struct type *from, struct span
 static bool beyond_native_range(const struct type *to, const struct type *from,
                                 struct number number)
 {
+    if (to->class == H5T_FLOAT)
+        return passes_largest(&to->atom, number);
     if (from->class != H5T_FLOAT || number.kind != FINITE || number.digits == 0)
         return false;
-    if (to->class == H5T_FLOAT)
-        return pack_float(&to->atom, number, false).loss == LOST_DIGITS &&
-               top_bit(number.digits) + number.exponent == (int64_t)to->atom.bias &&
-               (~number.digits << (WIDE_BITS - 1 - top_bit(number.digits))) >>
-                       (WIDE_BITS - 1 - fraction_bits(&to->atom)) ==
-                   0;
     struct packed truncated = pack_integer(&to->atom, number);
     number.kind = INFINITE;
     return truncated.loss == LOST_DIGITS && truncated.bits == pack_integer(&to->atom, number).bits;
 }
 
-bool find_exception(H5T_conv_except_t *kind, const struct type *to, const struct type *from,
-                    const uint8_t *value)
+/* The distance from the highest set bit to the lowest, in two's complement. */
+static int64_t bit_spread(wide bits)
+{
+    return bits ? top_bit(bits) - top_bit(bits & -bits) : 0;
+}
+
+static struct exceptions just(H5T_conv_except_t kind)
+{
+    return (struct exceptions){1, {kind}};
+}
+
+static struct exceptions out_of_range(struct number number)
+{
+    return just(number.negative ? H5T_CONV_EXCEPT_RANGE_LOW : H5T_CONV_EXCEPT_RANGE_HI);
+}
+
+static struct exceptions native_exceptions(const struct type *to, const struct type *from,
+                                           const uint8_t *value)
 {
     struct number number = unpack(from, value);
     enum loss loss = pack(to, from, number).loss;
-    bool native = conversion_is_native(to, from);
-    if (number.kind == NOT_A_NUMBER) {
-        *kind = native ? H5T_CONV_EXCEPT_TRUNCATE : H5T_CONV_EXCEPT_NAN;
-        return !native || to->class == H5T_INTEGER;
+    bool to_integer = to->class == H5T_INTEGER;
+    if (to_integer && from->class == H5T_FLOAT && from->size == 2 &&
+        to->atom.precision - (to->atom.sign == H5T_SGN_2) >= 16)
+        return (struct exceptions){0}; /* No half is too high for it, so stock does not look. */
+    if (from->class == H5T_INTEGER && !to_integer) {
+        if (passes_largest(&to->atom, number))
+            return out_of_range(number);
+        bool too_spread = bit_spread(load(from, value)) > fraction_bits(&to->atom);
+        return too_spread ? just(H5T_CONV_EXCEPT_PRECISION) : (struct exceptions){0};
     }
-    if (number.kind == INFINITE && !native) {
-        *kind = number.negative ? H5T_CONV_EXCEPT_NINF : H5T_CONV_EXCEPT_PINF;
-        return true;
-    }
-    if (loss == LOST_RANGE || (native && beyond_native_range(to, from, number))) {
-        bool by_magnitude = to->class == H5T_FLOAT && !native;
-        *kind =
-            number.negative && !by_magnitude ? H5T_CONV_EXCEPT_RANGE_LOW : H5T_CONV_EXCEPT_RANGE_HI;
-        return number.kind == FINITE || to->class == H5T_INTEGER || to->size < from->size;
-    }
-    *kind = to->class == H5T_INTEGER ? H5T_CONV_EXCEPT_TRUNCATE : H5T_CONV_EXCEPT_PRECISION;
-    return loss == LOST_DIGITS && to->class != from->class;
+    if ((loss == LOST_RANGE || beyond_native_range(to, from, number)) &&
+        (to_integer || to->size < from->size))
+        return out_of_range(number);
+    if (to_integer && (loss == LOST_DIGITS || number.kind == NOT_A_NUMBER))
+        return just(H5T_CONV_EXCEPT_TRUNCATE);
+    return (struct exceptions){0};
+}
+
+/* Stock goes by the size of the number, not by what is lost: a float counts as truncated if it has
+ * room for a fraction, and is out of range once it reaches the least integer. Below one, only a
+ * negative number above -0.5 counts, for an unsigned type. */
+static struct exceptions float_to_integer_exceptions(const struct atom *to, const struct atom *from,
+                                                     struct number number)
+{
+    int64_t top = number.digits ? top_bit(number.digits) + number.exponent : -1;
+    bool is_signed = to->sign == H5T_SGN_2;
+    bool from_half_to_one = top == -1 && number.digits >> fraction_bits(from);
+    if (number.digits == 0 || from_half_to_one || (top < 0 && (is_signed || !number.negative)))
+        return (struct exceptions){0};
+    if (top >= (int64_t)to->precision - is_signed || (number.negative && !is_signed))
+        return out_of_range(number);
+    return number.exponent < 0 ? just(H5T_CONV_EXCEPT_TRUNCATE) : (struct exceptions){0};
+}
+
+static struct exceptions integer_to_float_exceptions(const struct atom *to, struct number number)
+{
+    struct exceptions found = {0};
+    if (number.digits == 0)
+        return found;
+    if (top_bit(number.digits) > fraction_bits(to))
+        found.kinds[found.count++] = H5T_CONV_EXCEPT_PRECISION;
+    if ((wide)round_to_float(to, number, true).exponent > ones(to->fields.exponent_bits))
+        found.kinds[found.count++] = H5T_CONV_EXCEPT_RANGE_HI;
+    return found;
+}
+
+struct exceptions find_exceptions(const struct type *to, const struct type *from,
+                                  const uint8_t *value, bool native)
+{
+    if (native)
+        return native_exceptions(to, from, value);
+    struct number number = unpack(from, value);
+    if (number.kind == NOT_A_NUMBER)
+        return just(H5T_CONV_EXCEPT_NAN);
+    if (number.kind == INFINITE)
+        return just(number.negative ? H5T_CONV_EXCEPT_NINF : H5T_CONV_EXCEPT_PINF);
+    if (to->class == H5T_INTEGER && from->class == H5T_FLOAT)
+        return float_to_integer_exceptions(&to->atom, &from->atom, number);
+    if (to->class == H5T_FLOAT && from->class == H5T_INTEGER)
+        return integer_to_float_exceptions(&to->atom, number);
+    if (pack(to, from, number).loss != LOST_RANGE)
+        return (struct exceptions){0};
+    return to->class == H5T_FLOAT ? just(H5T_CONV_EXCEPT_RANGE_HI) : out_of_range(number);
 }

@@ -128,14 +128,6 @@ static inline int64_t greater(int64_t a, int64_t b)
     DEFINE_LOOP(from##_to_##to, To, From, from##_as_##to)                              \
     DEFINE_LOOP(from##_foreign_##to, To, From, from##_saturated_##to)
 
-/* The processor gives the least integer of the width that it converts at; the cast then cuts it. */
-static inline uint64_t native_nan(size_t size, bool is_signed, enum number_format from)
-{
-    size_t narrowest = from == FORMAT_extended ? sizeof(int16_t) : sizeof(int32_t);
-    bool whole = size == sizeof(int64_t) || (is_signed && size >= narrowest);
-    return whole ? (uint64_t)1 << (8 * size - 1) : 0;
-}
-
 /* Anything beyond the largest finite value is infinite, even if it would round down. */
 #define FLOAT_TO_FLOAT(to, To, least, most, from, From)             \
     static inline To from##_as_##to(From x)                         \
@@ -182,7 +174,7 @@ static inline uint32_t narrow_foreign(uint64_t bits)
         float number;
         uint32_t bits;
     } y = {x.number < FLT_MAX ? (float)x.number : limit};
-    return sign | y.bits;
+    return sign | (y.bits - (y.bits == 2 && x.number < 0x1p-148)); /* See round_to_float. */
 }
 
 DEFINE_LOOP(f32_foreign_f64, uint64_t, float, widen_foreign)
@@ -224,12 +216,17 @@ enum number_format number_format_of(const struct type *type)
     return same ? format : FORMAT_OTHER;
 }
 
+static bool is_native(const struct type *type)
+{
+    if (type->class != H5T_FLOAT || type->size != 2)
+        return type->atom.order == H5T_ORDER_LE && number_format_of(type) != FORMAT_OTHER;
+    struct type half = float_model(5, 10, H5T_ORDER_LE);
+    return type_services.half_is_native && memcmp(&half.atom, &type->atom, sizeof half.atom) == 0;
+}
+
 bool conversion_is_native(const struct type *to, const struct type *from)
 {
-    to = to->class == H5T_COMPLEX ? to->base : to;
-    from = from->class == H5T_COMPLEX ? from->base : from;
-    return to->atom.order == H5T_ORDER_LE && from->atom.order == H5T_ORDER_LE &&
-           number_format_of(to) != FORMAT_OTHER && number_format_of(from) != FORMAT_OTHER;
+    return is_native(real_part(to)) && is_native(real_part(from));
 }
 
 number_loop *number_loop_for(const struct type *to, const struct type *from)

@@ -8,12 +8,16 @@
  *   NaN to an integer       what x86-64 gives         zero
  *   2^31 to int32, and kin  wraps, as on x86-64       saturates
  *
- * Where stock's own arithmetic goes wrong on other pairs, the result here is the right one: a
- * negative fraction becomes zero (not the least integer), a subnormal that rounds up to a power of
- * two is not halved, and an integer too large for a float becomes infinite (not NaN). */
+ * Where stock gives a wrong number for another pair, the result here is the right one;
+ * docs/datatypes.md lists those cases. */
 #pragma once
 
 #include "type/steps.h"
+
+static inline const struct type *real_part(const struct type *type)
+{
+    return type->class == H5T_COMPLEX ? type->base : type;
+}
 
 enum number_format {
     FORMAT_i8,
@@ -30,6 +34,15 @@ enum number_format {
     FORMAT_OTHER
 };
 
+/* For a NaN the processor gives the least integer of the width that it converts at; the cast then
+ * cuts it. */
+static inline uint64_t native_nan(size_t size, bool is_signed, enum number_format from)
+{
+    size_t narrowest = from == FORMAT_extended ? sizeof(int16_t) : sizeof(int32_t);
+    bool whole = size == sizeof(int64_t) || (is_signed && size >= narrowest);
+    return whole ? (uint64_t)1 << (8 * size - 1) : 0;
+}
+
 /* Which of C's formats the type has, in either byte order. */
 enum number_format number_format_of(const struct type *type);
 
@@ -44,6 +57,11 @@ MUST_CHECK status check_general(const struct type *type);
 
 void convert_general(const struct type *to, const struct type *from, struct span span);
 
-/* Whether converting this value is an exception that the caller's callback hears of. */
-bool find_exception(H5T_conv_except_t *kind, const struct type *to, const struct type *from,
-                    const uint8_t *value);
+/* What the caller's callback hears of one value, in order, until it handles one. */
+struct exceptions {
+    size_t count;
+    H5T_conv_except_t kinds[2];
+};
+
+struct exceptions find_exceptions(const struct type *to, const struct type *from,
+                                  const uint8_t *value, bool native);

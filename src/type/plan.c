@@ -119,20 +119,26 @@ static bool only_swaps(const struct type *to, const struct type *from)
            memcmp(&swapped, &to->atom, sizeof swapped) == 0;
 }
 
+static status plan_arithmetic(struct conversion *plan, struct pair pair)
+{
+    const struct type *to = real_part(pair.to), *from = real_part(pair.from);
+    const struct atom *atom = &to->atom;
+    REQUIRE((atom->low_pad != H5T_PAD_BACKGROUND || atom->offset == 0) &&
+                (atom->high_pad != H5T_PAD_BACKGROUND ||
+                 atom->offset + atom->precision == 8 * to->size),
+            E_UNSUPPORTED, "converting to a number with background padding is not supported");
+    TRY(check_general(to));
+    TRY(check_general(from));
+    struct step step = step_for(pair, step_number);
+    step.loop = number_loop_for(to, from);
+    return add_step(plan, step);
+}
+
 static status plan_number(struct conversion *plan, struct pair pair)
 {
     if (only_swaps(pair.to, pair.from))
         return add_step(plan, step_for(pair, pair.to->size > 1 ? step_swap : step_copy));
-    const struct atom *atom = &pair.to->atom;
-    REQUIRE((atom->low_pad != H5T_PAD_BACKGROUND || atom->offset == 0) &&
-                (atom->high_pad != H5T_PAD_BACKGROUND ||
-                 atom->offset + atom->precision == 8 * pair.to->size),
-            E_UNSUPPORTED, "converting to a number with background padding is not supported");
-    TRY(check_general(pair.to));
-    TRY(check_general(pair.from));
-    struct step step = step_for(pair, step_number);
-    step.loop = number_loop_for(pair.to, pair.from);
-    return add_step(plan, step);
+    return plan_arithmetic(plan, pair);
 }
 
 static status plan_compound(struct conversion *plan, struct pair pair)
@@ -232,26 +238,16 @@ static bool mirrors_complex(const struct type *other, const struct type *number)
            is_complex_part(members[1 - first], "imaginary", part->size, part);
 }
 
-static status plan_real_to_complex(struct conversion *plan, struct pair pair)
-{
-    pair.to = pair.to->base;
-    TRY(plan_pair(plan, pair));
-    struct step zero = step_for(pair, step_copy);
-    zero.to_offset += pair.to->size;
-    zero.from_size = 0;
-    return add_step(plan, zero);
-}
-
 static status plan_across_classes(struct conversion *plan, struct pair pair)
 {
     if (is_number(pair.to) && is_number(pair.from))
         return plan_number(plan, pair);
-    if (is_number(pair.to) && (pair.from->class == H5T_ENUM || pair.from->class == H5T_COMPLEX)) {
+    if (is_number(pair.to) && pair.from->class == H5T_ENUM) {
         pair.from = pair.from->base;
         return plan_pair(plan, pair);
     }
-    if (pair.to->class == H5T_COMPLEX && is_number(pair.from))
-        return plan_real_to_complex(plan, pair);
+    if (is_number(real_part(pair.to)) && is_number(real_part(pair.from)))
+        return plan_arithmetic(plan, pair);
     if (mirrors_complex(pair.to, pair.from) || mirrors_complex(pair.from, pair.to))
         return add_step(plan, step_for(pair, step_copy));
     return no_conversion(pair);
@@ -275,8 +271,10 @@ static status plan_within_class(struct conversion *plan, struct pair pair)
         return plan_compound(plan, pair);
     case H5T_ENUM:
         return plan_enum(plan, pair);
-    case H5T_ARRAY:
     case H5T_COMPLEX:
+        return only_swaps(to->base, from->base) ? plan_repeated(plan, pair)
+                                                : plan_arithmetic(plan, pair);
+    case H5T_ARRAY:
         return same_shape(to, from) ? plan_repeated(plan, pair) : no_conversion(pair);
     case H5T_STRING:
         if (to->base || from->base || to->atom.charset != from->atom.charset)

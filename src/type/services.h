@@ -16,6 +16,8 @@ struct converter_call {
 };
 
 struct type_services {
+    bool half_is_native; /* The stock library that the program expects was built with _Float16. */
+
     /* Gives a reference to a converter, or NULL if the library's own conversion applies. */
     status (*converter_find)(struct converter **out, struct type *to, struct type *from);
     H5T_bkg_t (*converter_background)(const struct converter *converter);

@@ -6,8 +6,6 @@
 #include "base/checked.h"
 #include "type/numbers.h"
 
-enum { SWAP_BLOCK = 256 }; /* Values whose bytes are reversed at once, on the stack. */
-
 static inline __attribute__((always_inline)) void copy_each(struct span span, size_t size)
 {
     for (size_t i = 0; i < span.count; i++)
@@ -55,44 +53,6 @@ status step_swap(const struct step *step, struct span span, struct run *run)
     return OK;
 }
 
-static bool needs_swap(const struct type *type)
-{
-    return type->atom.order == H5T_ORDER_BE && type->size > 1;
-}
-
-/* Runs a little-endian loop on at most SWAP_BLOCK values of either byte order. */
-static void loop_swapped(const struct step *step, struct span span)
-{
-    _Alignas(64) uint8_t source[SWAP_BLOCK * sizeof(long double)];
-    _Alignas(64) uint8_t result[SWAP_BLOCK * sizeof(long double)];
-    struct span middle = span;
-    if (needs_swap(step->from)) {
-        swap_bytes(&(struct span){source, span.from, step->from_size, span.from_stride, span.count},
-                   step->from_size);
-        middle.from = source;
-        middle.from_stride = step->from_size;
-    }
-    if (needs_swap(step->to)) {
-        middle.to = result;
-        middle.to_stride = step->to_size;
-    }
-    step->loop(&middle);
-    if (needs_swap(step->to))
-        swap_bytes(&(struct span){span.to, result, span.to_stride, step->to_size, span.count},
-                   step->to_size);
-}
-
-static void convert_numbers(const struct step *step, struct span span)
-{
-    if (!step->loop)
-        convert_general(step->to, step->from, span);
-    else if (!needs_swap(step->to) && !needs_swap(step->from))
-        step->loop(&span);
-    else
-        for (size_t i = 0; i < span.count; i += SWAP_BLOCK)
-            loop_swapped(step, span_part(span, i, min_u64(SWAP_BLOCK, span.count - i)));
-}
-
 status raise_exception(bool *handled, H5T_conv_except_t kind, const struct step *step,
                        struct span value, const struct run *run)
 {
@@ -103,24 +63,6 @@ status raise_exception(bool *handled, H5T_conv_except_t kind, const struct step 
         TRY(type_services.ask_about_exception(&answer, kind, &call, (void *)value.from, context));
     REQUIRE(answer != H5T_CONV_ABORT, E_CALLBACK, "the exception callback stopped the conversion");
     *handled = answer == H5T_CONV_HANDLED;
-    return OK;
-}
-
-status step_number(const struct step *step, struct span span, struct run *run)
-{
-    if (!run->context->on_exception) {
-        convert_numbers(step, span);
-        return OK;
-    }
-    for (size_t i = 0; i < span.count; i++) {
-        struct span value = span_part(span, i, 1);
-        H5T_conv_except_t kind;
-        bool handled = false;
-        if (find_exception(&kind, step->to, step->from, value.from))
-            TRY(raise_exception(&handled, kind, step, value, run));
-        if (!handled)
-            convert_numbers(step, value);
-    }
     return OK;
 }
 

@@ -83,7 +83,7 @@ MUST_CHECK status run_whole(const struct conversion *conversion, struct span spa
 
 step_function step_copy;      /* Copies what fits, and zeroes the rest of the destination. */
 step_function step_swap;      /* Reverses the bytes. */
-step_function step_number;    /* Integers, floats and bitfields. */
+step_function step_number;    /* Integers, floats, bitfields and complex numbers. */
 step_function step_string;    /* Of fixed length. */
 step_function step_enum;      /* To another enumeration. */
 step_function step_inner;     /* Applies the inner conversion. */

@@ -236,8 +236,8 @@ static void refusals_name_the_conversion(void **state)
     assert_string_equal(error_latest()->text,
                         "no conversion from 32-bit big-endian integer to 5-byte UTF-8 string");
     AUTO_TYPE struct type *links = array_of(reference(H5R_OBJECT2), 2);
-    assert_int_equal(conversion_plan(&conversion, links, links), E_UNSUPPORTED);
-    assert_non_null(strstr(error_latest()->text, "H5R_ref_t"));
+    AUTO_TYPE struct type *old_links = array_of(reference(H5R_OBJECT1), 2);
+    assert_int_equal(conversion_plan(&conversion, old_links, links), E_CONVERT);
     AUTO_TYPE struct type *huge = integer(32, H5T_ORDER_LE);
     assert_int_equal(conversion_plan(&conversion, number, huge), E_UNSUPPORTED);
     assert_non_null(strstr(error_latest()->text, "128 bits"));
