@@ -86,6 +86,7 @@ static void read_all(void)
     values.force_mpiio =
         read_choice("TUTTI_BACKEND", backends, COUNT_OF(backends), "auto or mpiio");
     values.strict = read_choice("TUTTI_STRICT", switches, COUNT_OF(switches), "0 or 1");
+    values.durable = read_choice("TUTTI_DURABLE", switches, COUNT_OF(switches), "0 or 1");
     values.window = !value_of("TUTTI_WINDOW") ||
                     read_choice("TUTTI_WINDOW", switches, COUNT_OF(switches), "0 or 1");
     values.threads = read_count("TUTTI_THREADS", WORKERS_MAX, "a whole number from 1 to 64");

@@ -6,6 +6,7 @@
 struct settings {
     bool force_mpiio;        /* TUTTI_BACKEND=mpiio */
     bool strict;             /* TUTTI_STRICT */
+    bool durable;            /* TUTTI_DURABLE */
     bool window;             /* TUTTI_WINDOW */
     unsigned threads;        /* TUTTI_THREADS; zero chooses. */
     unsigned ranks_per_host; /* TUTTI_RANKS_PER_HOST; zero asks MPI. */

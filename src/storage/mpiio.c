@@ -1,11 +1,12 @@
 /* The back end for several hosts: independent MPI-IO transfers on a file that the team opened. */
-#include "storage/backend.h"
+#include "storage/mpiio.h"
 
 #include <string.h>
 
 #include "base/buffer.h"
 #include "base/checked.h"
 #include "base/memory.h"
+#include "storage/backend.h"
 #include "team/mpi_setup.h"
 #include "team/team.h"
 
@@ -19,13 +20,16 @@
 
 struct mpi_file {
     struct storage storage;
-    MPI_File handle;
+    MPI_File handle, own; /* `own` is MPI_FILE_NULL until it is needed. */
+    bool alone;
+    char *full_path; /* The program may change its working folder. */
     struct buffer gathered;
 };
 
 static MPI_File handle_of(const struct storage *storage)
 {
-    return ((const struct mpi_file *)storage)->handle;
+    const struct mpi_file *file = (const struct mpi_file *)storage;
+    return file->alone ? file->own : file->handle;
 }
 
 static status check(int result, const char *call, const struct storage *storage)
@@ -137,7 +141,12 @@ static status mpiio_close(struct storage *storage)
 {
     struct mpi_file *file = (struct mpi_file *)storage;
     buffer_free(&file->gathered);
-    return CHECKED(storage, MPI_File_close, &file->handle);
+    free(file->full_path);
+    struct failure first = {0};
+    if (file->own != MPI_FILE_NULL)
+        (void)error_keep(&first, CHECKED(storage, MPI_File_close, &file->own));
+    (void)error_keep(&first, CHECKED(storage, MPI_File_close, &file->handle));
+    return error_restore(&first);
 }
 
 static const struct backend mpiio_backend = {
@@ -186,6 +195,19 @@ status storage_open_mpiio(struct storage **out, const char *path, enum storage_m
     TRY(opens ? team_agree(team, error_restore(&first)) : error_restore(&first));
     REQUIRE_MEMORY(file);
     file->handle = handle;
+    file->own = MPI_FILE_NULL;
+    file->full_path = team->rank == 0 ? realpath(path, NULL) : NULL;
     *out = &TAKE(file)->storage;
     return mode == STORAGE_REPLACE ? team_agree(team, mpiio_resize(*out, 0)) : OK;
+}
+
+status storage_act_alone(struct storage *storage, bool alone)
+{
+    struct mpi_file *file = (struct mpi_file *)storage;
+    if (alone && file->own == MPI_FILE_NULL)
+        TRY(open_handle(&file->own, MPI_COMM_SELF,
+                        file->full_path ? file->full_path : storage->path, STORAGE_UPDATE,
+                        MPI_INFO_NULL));
+    file->alone = alone;
+    return OK;
 }
