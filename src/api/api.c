@@ -1,7 +1,9 @@
 #include "api/api.h"
 
 #include <assert.h>
+#include <limits.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,6 +16,7 @@
 struct api_thread {
     const char *call;
     unsigned depth;
+    unsigned holds; /* On the lock between calls, through H5TSmutex_acquire. */
     const struct failure *latest;
     struct error_stack *stack;
 };
@@ -26,6 +29,21 @@ static void expect_success(int result)
 {
     assert(result == 0);
     (void)result;
+}
+
+/* Attempts on the lock. The first count changes only under it, which spares a locked instruction.
+ */
+static atomic_uint prompt_attempts, delayed_attempts;
+
+static bool try_lock(void)
+{
+    if (pthread_mutex_trylock(&library_lock) != 0) {
+        delayed_attempts++;
+        return false;
+    }
+    unsigned count = atomic_load_explicit(&prompt_attempts, memory_order_relaxed);
+    atomic_store_explicit(&prompt_attempts, count + 1, memory_order_relaxed);
+    return true;
 }
 
 /* Keeps a nested call from reporting its caller's failure. With no memory for that, the failure
@@ -51,7 +69,8 @@ struct api api_enter(const char *call, bool clear)
     struct api api = {.thread = thread, .outer_call = thread->call};
     thread->call = call;
     if (thread->depth++ == 0) {
-        expect_success(pthread_mutex_lock(&library_lock));
+        if (thread->holds == 0 && !try_lock())
+            expect_success(pthread_mutex_lock(&library_lock));
         wait_note_call(call);
     }
     if (thread->latest->code != OK) {
@@ -70,7 +89,7 @@ struct api api_enter(const char *call, bool clear)
 static inline void step_out(const struct api *api)
 {
     api->thread->call = api->outer_call;
-    if (--api->thread->depth == 0)
+    if (--api->thread->depth == 0 && api->thread->holds == 0)
         expect_success(pthread_mutex_unlock(&library_lock));
 }
 
@@ -118,4 +137,42 @@ ssize_t api_copy_text(char *out, size_t size, const char *text)
         out[kept] = '\0';
     }
     return (ssize_t)length;
+}
+
+/* H5TS: the library's lock, for a program to hold across several calls. */
+
+herr_t H5TSmutex_acquire(unsigned count, bool *acquired)
+{
+    if (!acquired || count == 0 || count > UINT_MAX - this_thread.holds) {
+        API_SCOPE;
+        return api_herr(
+            FAIL(E_ARGUMENT, "the count is out of range, or the result's pointer NULL"));
+    }
+    *acquired = this_thread.depth > 0 || this_thread.holds > 0 || try_lock();
+    this_thread.holds += *acquired ? count : 0;
+    return 0;
+}
+
+/* In a callback, the lock is kept until the library's own call returns. */
+herr_t H5TSmutex_release(unsigned *count)
+{
+    if (!count) {
+        API_SCOPE;
+        return api_herr(FAIL(E_ARGUMENT, "the pointer for the result is NULL"));
+    }
+    *count = this_thread.holds;
+    this_thread.holds = 0;
+    if (*count > 0 && this_thread.depth == 0)
+        expect_success(pthread_mutex_unlock(&library_lock));
+    return 0;
+}
+
+herr_t H5TSmutex_get_attempt_count(unsigned *count)
+{
+    if (!count) {
+        API_SCOPE;
+        return api_herr(FAIL(E_ARGUMENT, "the pointer for the result is NULL"));
+    }
+    *count = prompt_attempts + delayed_attempts;
+    return 0;
 }
