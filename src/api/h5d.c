@@ -2,11 +2,11 @@
 #include "api/h5d.h"
 
 #include "api/api.h"
-#include "api/h5f.h"
+#include "api/h5o.h"
 #include "api/h5s.h"
 #include "api/h5t.h"
 #include "api/path.h"
-#include "api/plist.h"
+#include "api/virtual.h"
 #include "base/checked.h"
 #include "transfer/transfer.h"
 
@@ -23,18 +23,6 @@ struct type *dataset_id_type(hid_t id)
 {
     const struct dataset *dataset = id_dataset(NULL, id);
     return dataset ? dataset->type : NULL;
-}
-
-hid_t dataset_register(status found, struct location *location, hid_t dapl)
-{
-    hid_t id = location_register_as(found, location, OBJECT_DATASET);
-    if (id < 0 || dapl == H5P_DEFAULT)
-        return id;
-    hid_t access = plist_copy(dapl, H5P_CLS_DATASET_ACCESS_ID_g);
-    if (access < 0)
-        return api_herr(id_destroy(id) == OK ? E_MEMORY : E_IDENTIFIER);
-    id_location_peek(id)->access = access;
-    return id;
 }
 
 hid_t H5Dopen2(hid_t from, const char *name, hid_t dapl)
@@ -60,7 +48,19 @@ herr_t H5Dclose(hid_t id)
 herr_t H5Dflush(hid_t id)
 {
     API_SCOPE;
-    return flush_object(id_location_of(id, H5I_DATASET));
+    return flush_identifier(id, id_location_of(id, H5I_DATASET));
+}
+
+static status resize_virtual(struct location *location, const uint64_t dims[])
+{
+    struct virtual *virtual;
+    TRY(virtual_of(&virtual, location));
+    struct extent extent = virtual->extent;
+    memcpy(extent.dims, dims, extent.rank * sizeof *dims);
+    TRY(mappings_check_extent(virtual->mappings, &extent));
+    TRY(dataset_resize(location->object, dims));
+    virtual->surveyed = false;
+    return OK;
 }
 
 static herr_t resize(hid_t id, const hsize_t size[], bool may_shrink)
@@ -74,7 +74,8 @@ static herr_t resize(hid_t id, const hsize_t size[], bool may_shrink)
     uint64_t dims[MAX_RANK];
     for (unsigned d = 0; d < dataset->extent.rank; d++)
         dims[d] = max_u64(size[d], may_shrink ? 0 : dataset->extent.dims[d]);
-    return api_herr(transfer_resize(location->object, dims));
+    return api_herr(dataset->layout.kind == H5D_VIRTUAL ? resize_virtual(location, dims)
+                                                        : transfer_resize(location->object, dims));
 }
 
 herr_t H5Dset_extent(hid_t id, const hsize_t size[])
@@ -92,10 +93,17 @@ herr_t H5Dextend(hid_t id, const hsize_t size[])
 hid_t H5Dget_space(hid_t id)
 {
     API_SCOPE;
-    const struct dataset *dataset = id_dataset(NULL, id);
+    struct location *location;
+    const struct dataset *dataset = id_dataset(&location, id);
+    if (!dataset)
+        return H5I_INVALID_HID;
+    struct extent surveyed;
+    bool is_virtual = dataset->layout.kind == H5D_VIRTUAL;
     struct space *space;
-    return dataset && space_create(&space, &dataset->extent) == OK ? space_register(space)
-                                                                   : H5I_INVALID_HID;
+    if ((is_virtual && virtual_survey(&surveyed, location, plist_dapl(location->access)) != OK) ||
+        space_create(&space, is_virtual ? &surveyed : &dataset->extent) != OK)
+        return H5I_INVALID_HID;
+    return space_register(space);
 }
 
 hid_t H5Dget_type(hid_t id)
@@ -105,13 +113,6 @@ hid_t H5Dget_type(hid_t id)
     const struct dataset *dataset = id_dataset(&location, id);
     return dataset ? type_register_stored(dataset->type, dataset->type_owner, location)
                    : H5I_INVALID_HID;
-}
-
-hid_t H5Dget_access_plist(hid_t id)
-{
-    API_SCOPE;
-    const struct location *location = id_location_of(id, H5I_DATASET);
-    return location ? plist_copy(location->access, H5P_CLS_DATASET_ACCESS_ID_g) : H5I_INVALID_HID;
 }
 
 /* The dataset, as id_dataset gives it. */
@@ -153,7 +154,7 @@ herr_t H5Dget_space_status(hid_t id, H5D_space_status_t *out)
     for (unsigned d = 0; d < layout->rank; d++)
         chunks *= divide_up(dataset->extent.dims[d], layout->chunk_dims[d]);
     *out = facts.chunks < chunks ? H5D_SPACE_STATUS_PART_ALLOCATED : H5D_SPACE_STATUS_ALLOCATED;
-    if (facts.size == 0 && layout->kind != H5D_COMPACT)
+    if (facts.size == 0 && layout->kind != H5D_COMPACT && layout->kind != H5D_VIRTUAL)
         *out = H5D_SPACE_STATUS_NOT_ALLOCATED;
     return 0;
 }

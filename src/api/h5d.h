@@ -2,7 +2,8 @@
 #pragma once
 
 #include "api/location.h"
-#include "model/dataset.h"
+#include "api/plist.h"
+#include "transfer/transfer.h"
 
 /* The dataset, which lasts until the next commit, or NULL with the error recorded. `location`
  * may be NULL. */
@@ -10,3 +11,8 @@ struct dataset *id_dataset(struct location **location, hid_t id);
 
 /* As location_register_as, keeping a copy of the access list. */
 hid_t dataset_register(status found, struct location *location, hid_t dapl);
+
+/* Gives a transfer the size of the cache and the folder of the external files, which it keeps in
+ * *prefix. */
+MUST_CHECK status dataset_apply_access(struct transfer *transfer, struct buffer *prefix,
+                                       const struct location *location, const struct dapl *access);

@@ -5,7 +5,7 @@
 #include "api/h5t.h"
 #include "api/h5z.h"
 #include "api/path.h"
-#include "api/plist.h"
+#include "api/virtual.h"
 #include "model/heap.h"
 #include "type/definition.h"
 
@@ -13,7 +13,8 @@ struct creation {
     struct dataset_request request;
     const struct dcpl *dcpl;
     struct pipeline fitted;
-    struct buffer fill;
+    struct buffer fill, virtual_block;
+    VECTOR(struct external_part) external;
 };
 
 static void creation_free(struct creation *creation)
@@ -21,6 +22,8 @@ static void creation_free(struct creation *creation)
     type_release(creation->request.type.type);
     pipeline_free(&creation->fitted);
     buffer_free(&creation->fill);
+    buffer_free(&creation->virtual_block);
+    VECTOR_FREE(&creation->external);
 }
 
 static status read_lists(struct creation *creation, hid_t type_id, hid_t space_id, hid_t dcpl_id)
@@ -31,6 +34,9 @@ static status read_lists(struct creation *creation, hid_t type_id, hid_t space_i
     if (!dcpl)
         return error_latest()->code;
     const struct ocpl *ocpl = plist_ocpl(dcpl_id);
+    VECTOR_EACH (file, &dcpl->external)
+        TRY(VECTOR_PUSH(&creation->external,
+                        (struct external_part){file->name, file->offset, file->size}));
     creation->request = (struct dataset_request){
         .header = ocpl->header,
         .type = {type_retain(type), NULL},
@@ -39,7 +45,11 @@ static status read_lists(struct creation *creation, hid_t type_id, hid_t space_i
         .chunk_rank = dcpl->chunk_rank,
         .chunk_dims = dcpl->chunk_dims,
         .fill = {plist_alloc_time(dcpl), dcpl->fill_time, dcpl->fill_state, {0}},
-        .pipeline = &ocpl->pipeline};
+        .pipeline = &ocpl->pipeline,
+        .unfiltered_edges = dcpl->unfiltered_edges && dcpl->layout == H5D_CHUNKED,
+        .external = {creation->external.items, creation->external.count}};
+    if (dcpl->layout == H5D_VIRTUAL)
+        TRY(mappings_check_extent(dcpl->mappings, space_extent(space)));
     return dataset_check_request(&creation->request);
 }
 
@@ -89,6 +99,9 @@ static status fit_to_file(struct creation *creation, hid_t type_id, struct file 
     /* Stock needs this to write the dataset in parallel later. */
     if (file->parallel && request->pipeline->count == 0 && request->layout == H5D_CONTIGUOUS)
         fill->alloc_time = H5D_ALLOC_TIME_EARLY;
+    if (request->layout == H5D_VIRTUAL)
+        TRY(virtual_block(&creation->virtual_block, creation->dcpl->mappings, file));
+    request->virtual_block = buffer_bytes(&creation->virtual_block);
     if (fill->state != H5D_FILL_VALUE_USER_DEFINED)
         return OK;
     TRY_IN(stored_element(&creation->fill, file, request->type.type, creation->dcpl->fill_type,
@@ -104,6 +117,8 @@ static status create(struct location *out, hid_t from, const char *name, hid_t t
     CLEANUP(creation_free) struct creation creation = {0};
     AUTO_SITE struct site site = {0};
     CLEANUP(header_free) struct header header = {0};
+    if (!plist_dapl(dapl))
+        return E_IDENTIFIER;
     TRY(read_lists(&creation, type, space, dcpl));
     TRY(fit_filters(&creation, type, dcpl));
     TRY(path_creation_site(&site, from, name, lcpl, dapl));
@@ -173,6 +188,14 @@ static status recall(hid_t list, const struct object *object, const struct datas
     dcpl->layout = dataset->layout.kind;
     dcpl->chunk_rank = dataset->layout.rank;
     memcpy(dcpl->chunk_dims, dataset->layout.chunk_dims, sizeof dcpl->chunk_dims);
+    dcpl->unfiltered_edges = dataset->layout.unfiltered_edges;
+    for (size_t i = 0; i < dataset->external.count; i++) {
+        struct external_part part = dataset->external.items[i];
+        TRY(plist_add_external(dcpl,
+                               &(struct external_file){(char *)part.name, part.offset, part.size}));
+    }
+    if (dataset->layout.kind == H5D_VIRTUAL)
+        TRY(virtual_mappings(&dcpl->mappings, dataset));
     TRY(pipeline_copy(&ocpl->pipeline, &dataset->pipeline));
     return recall_fill(dcpl, dataset);
 }

@@ -4,8 +4,7 @@
 #include "api/h5d.h"
 #include "api/h5s.h"
 #include "api/h5t.h"
-#include "api/plist.h"
-#include "transfer/transfer.h"
+#include "api/virtual.h"
 
 /* One dataset's arguments. */
 struct request {
@@ -13,13 +12,43 @@ struct request {
     const void *buffer;
 };
 
-static status find_spaces(struct transfer *out, const struct request *request)
+/* What a transfer points at, beyond the caller's own objects. */
+struct extras {
+    struct location *location;
+    struct space *listed; /* The transfer list's selection, in the dataset's extent. */
+    struct buffer prefix;
+};
+
+static void extras_free(struct extras *extras)
+{
+    space_free(extras->listed);
+    buffer_free(&extras->prefix);
+}
+
+static bool is_virtual(const struct transfer *transfer)
+{
+    return transfer->dataset->dataset->layout.kind == H5D_VIRTUAL;
+}
+
+static status select_as_listed(struct transfer *out, struct extras *extras, const struct dxpl *dxpl)
+{
+    REQUIRE(dxpl->selection, E_ARGUMENT, "the file dataspace is H5S_PLIST, but the list has none");
+    struct virtual *virtual = NULL;
+    if (is_virtual(out))
+        TRY(virtual_of(&virtual, extras->location));
+    TRY(space_create(&extras->listed, virtual ? &virtual->extent : &out->dataset->dataset->extent));
+    out->file_space = extras->listed;
+    return space_select_copy(extras->listed, dxpl->selection);
+}
+
+static status find_spaces(struct transfer *out, struct extras *extras,
+                          const struct request *request, const struct dxpl *dxpl)
 {
     REQUIRE(request->file_space != H5S_BLOCK, E_ARGUMENT, "H5S_BLOCK is not a file dataspace");
     REQUIRE(request->memory_space != H5S_PLIST, E_ARGUMENT, "H5S_PLIST is not a memory dataspace");
-    REQUIRE(request->file_space != H5S_PLIST, E_UNSUPPORTED,
-            "a selection in the transfer list (H5S_PLIST) is not supported");
-    if (request->file_space != H5S_ALL && !(out->file_space = id_space(request->file_space)))
+    if (request->file_space == H5S_PLIST)
+        TRY(select_as_listed(out, extras, dxpl));
+    else if (request->file_space != H5S_ALL && !(out->file_space = id_space(request->file_space)))
         return error_latest()->code;
     if (request->memory_space == H5S_ALL)
         out->memory_space = out->file_space;
@@ -29,20 +58,37 @@ static status find_spaces(struct transfer *out, const struct request *request)
     return OK;
 }
 
-/* Sets out->dataset as soon as it is known. */
-static status prepare(struct transfer *out, const struct request *request, const struct dxpl *dxpl,
-                      bool writing)
+/* What the transfer list says. */
+static struct transfer transfer_of(const struct dxpl *dxpl, hid_t dxpl_id, bool writing)
 {
-    const struct location *location = id_object(request->dataset, H5I_DATASET);
-    *out = (struct transfer){.dataset = location ? location->object : NULL,
-                             .buffer = (void *)request->buffer,
-                             .writing = writing,
-                             .collective = dxpl->mode == H5FD_MPIO_COLLECTIVE,
-                             .verify_checksums = dxpl->edc_check != H5Z_DISABLE_EDC,
-                             .convert = dxpl->convert};
+    struct transfer transfer = {.writing = writing,
+                                .collective = dxpl->mode == H5FD_MPIO_COLLECTIVE,
+                                .verify_checksums = dxpl->edc_check != H5Z_DISABLE_EDC,
+                                .transform = dxpl->transform,
+                                .convert = dxpl->convert};
+    transfer.convert.list = dxpl_id;
+    return transfer;
+}
+
+/* Sets out->dataset as soon as it is known. */
+static status prepare(struct transfer *out, struct extras *extras, const struct request *request,
+                      const struct dxpl *dxpl)
+{
+    struct location *location = extras->location = id_object(request->dataset, H5I_DATASET);
+    out->dataset = location ? location->object : NULL;
+    out->buffer = (void *)request->buffer;
     if (!location || !(out->memory_type = id_type(request->type)))
         return error_latest()->code;
-    return find_spaces(out, request);
+    TRY(dataset_apply_access(out, &extras->prefix, location, plist_dapl(location->access)));
+    return find_spaces(out, extras, request, dxpl);
+}
+
+static status run(const struct transfer *transfer, struct location *location)
+{
+    struct dataset *dataset;
+    if (dataset_of(&dataset, transfer->dataset) == OK && is_virtual(transfer))
+        return virtual_transfer(transfer, location, plist_dapl(location->access));
+    return transfer_run(transfer);
 }
 
 /* With no dataset to go by, the other ranks can only be waiting if there is one team. */
@@ -82,21 +128,18 @@ static void note_mode(struct dxpl *dxpl, const struct transfer *transfer)
         dxpl->actual_io_mode = H5D_MPIO_NO_COLLECTIVE;
 }
 
-static status move(const struct request *request, struct dxpl *dxpl, bool writing)
-{
-    struct transfer transfer;
-    status ready = prepare(&transfer, request, dxpl, writing);
-    if (ready != OK)
-        return decline(&transfer, ready);
-    TRY(transfer_run(&transfer));
-    note_mode(dxpl, &transfer);
-    return OK;
-}
-
 static herr_t move_one(struct request request, hid_t dxpl_id, bool writing)
 {
     struct dxpl *dxpl = plist_dxpl(dxpl_id);
-    return dxpl ? api_herr(move(&request, dxpl, writing)) : -1;
+    if (!dxpl)
+        return -1;
+    struct transfer transfer = transfer_of(dxpl, dxpl_id, writing);
+    CLEANUP(extras_free) struct extras extras = {0};
+    status ready = prepare(&transfer, &extras, &request, dxpl);
+    if ((ready == OK ? run(&transfer, extras.location) : decline(&transfer, ready)) != OK)
+        return -1;
+    note_mode(dxpl, &transfer);
+    return 0;
 }
 
 herr_t H5Dread(hid_t dataset, hid_t type, hid_t memory_space, hid_t file_space, hid_t dxpl,
@@ -119,20 +162,53 @@ struct requests {
     const void *const *buffers;
 };
 
-static status prepare_all(struct transfer transfers[], const struct requests *all,
-                          const struct dxpl *dxpl, bool writing)
+struct batch {
+    size_t count;
+    struct transfer *transfers;
+    struct extras *extras;
+    bool has_virtual;
+};
+
+static void batch_free(struct batch *batch)
 {
-    REQUIRE(all->count == 0 || (all->datasets && all->types && all->memory_spaces &&
-                                all->file_spaces && all->buffers),
+    for (size_t i = 0; batch->extras && i < batch->count; i++)
+        extras_free(&batch->extras[i]);
+    free(batch->extras);
+    free(batch->transfers);
+}
+
+/* Sets model->dataset to the first dataset, once that is known. */
+static status prepare_all(struct batch *batch, struct transfer *model, const struct requests *all,
+                          const struct dxpl *dxpl)
+{
+    REQUIRE(all->datasets && all->types && all->memory_spaces && all->file_spaces && all->buffers,
             E_ARGUMENT, "one of the arrays is NULL");
+    batch->transfers = calloc(all->count, sizeof *batch->transfers);
+    batch->extras = calloc(all->count, sizeof *batch->extras);
+    REQUIRE_MEMORY(batch->transfers && batch->extras);
     for (size_t i = 0; i < all->count; i++) {
         struct request request = {all->datasets[i], all->types[i], all->memory_spaces[i],
                                   all->file_spaces[i], all->buffers[i]};
-        TRY(prepare(&transfers[i], &request, dxpl, writing));
-        REQUIRE(transfers[i].dataset->file == transfers[0].dataset->file, E_ARGUMENT,
+        struct transfer *transfer = &batch->transfers[i];
+        *transfer = *model;
+        status ready = prepare(transfer, &batch->extras[i], &request, dxpl);
+        model->dataset = batch->transfers[0].dataset;
+        TRY(ready);
+        REQUIRE(transfer->dataset->file == model->dataset->file, E_ARGUMENT,
                 "the datasets are in different files");
-        TRY(transfer_check(&transfers[i]));
+        batch->has_virtual |= is_virtual(transfer);
+        if (!is_virtual(transfer))
+            TRY(transfer_check(transfer));
     }
+    return OK;
+}
+
+static status run_all(const struct batch *batch)
+{
+    if (!batch->has_virtual)
+        return transfer_run_many(batch->transfers, batch->count);
+    for (size_t i = 0; i < batch->count; i++)
+        TRY(run(&batch->transfers[i], batch->extras[i].location));
     return OK;
 }
 
@@ -141,17 +217,14 @@ static herr_t move_many(struct requests all, hid_t dxpl_id, bool writing)
     struct dxpl *dxpl = plist_dxpl(dxpl_id);
     if (!dxpl)
         return -1;
-    struct transfer none = {.writing = writing, .collective = dxpl->mode == H5FD_MPIO_COLLECTIVE};
-    AUTO_FREE struct transfer *transfers = calloc(all.count + 1, sizeof *transfers);
-    if (!transfers)
-        return api_herr(decline(&none, FAIL(E_MEMORY, "out of memory")));
-    transfers[0] = none;
-    status ready = prepare_all(transfers, &all, dxpl, writing);
+    struct transfer model = transfer_of(dxpl, dxpl_id, writing);
+    CLEANUP(batch_free) struct batch batch = {.count = all.count};
+    status ready = all.count > 0 ? prepare_all(&batch, &model, &all, dxpl) : OK;
     if (ready != OK || all.count == 0)
-        return api_herr(decline(&transfers[0], ready));
-    if (transfer_run_many(transfers, all.count) != OK)
+        return api_herr(decline(&model, ready));
+    if (run_all(&batch) != OK)
         return -1;
-    note_mode(dxpl, &transfers[0]);
+    note_mode(dxpl, &model);
     return 0;
 }
 

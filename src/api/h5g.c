@@ -2,7 +2,7 @@
 #include "api/h5g.h"
 
 #include "api/api.h"
-#include "api/h5f.h"
+#include "api/h5o.h"
 #include "api/mount.h"
 #include "api/path.h"
 #include "api/plist.h"
@@ -72,7 +72,7 @@ herr_t H5Gclose(hid_t id)
 herr_t H5Gflush(hid_t id)
 {
     API_SCOPE;
-    return flush_object(id_location_of(id, H5I_GROUP));
+    return flush_identifier(id, id_location_of(id, H5I_GROUP));
 }
 
 hid_t group_creation_list(struct object *group, hid_t class_id)

@@ -1,8 +1,12 @@
 /* H5O: opening and changing objects of any kind. */
+#include "api/h5o.h"
+
 #include "api/api.h"
-#include "api/h5f.h"
+#include "api/file_handle.h"
 #include "api/h5t.h"
 #include "api/path.h"
+#include "api/virtual.h"
+#include "transfer/session.h"
 
 static hid_t register_found(status found, struct location *location)
 {
@@ -56,10 +60,21 @@ herr_t H5Oclose(hid_t id)
         FAIL(E_IDENTIFIER, "%" PRId64 " is not an open group, dataset or datatype", id));
 }
 
+herr_t flush_identifier(hid_t id, const struct location *location)
+{
+    if (!location || (location->virtual && virtual_flush(location->virtual) != OK) ||
+        session_flush(location->object->file, false) != OK)
+        return -1;
+    const struct fapl *access = plist_fapl(location->file->access);
+    if (access->on_object_flush && access->on_object_flush(id, access->object_flush_data) < 0)
+        return api_herr(FAIL(E_CALLBACK, "the object flush callback failed"));
+    return 0;
+}
+
 herr_t H5Oflush(hid_t id)
 {
     API_SCOPE;
-    return flush_object(id_location(id));
+    return flush_identifier(id, id_location(id));
 }
 
 /* A link that dangles is an answer, but a missing group on the way is an error, as in stock. */

@@ -4,6 +4,7 @@
 #include "api/file_handle.h"
 #include "api/h5t.h"
 #include "api/mount.h"
+#include "api/virtual.h"
 #include "api/walk.h"
 #include "base/checked.h"
 #include "model/dataset.h"
@@ -38,7 +39,7 @@ status location_make(struct location *out, struct object *object, const struct l
         TRY(path_join(&path, near->path ? near->path : "", name));
     TRY(object_name(object, path));
     near->file->holders++;
-    *out = (struct location){object_retain(object), near->file, TAKE(path), H5P_DEFAULT};
+    *out = (struct location){object_retain(object), near->file, TAKE(path), H5P_DEFAULT, NULL};
     return OK;
 }
 
@@ -53,12 +54,15 @@ status location_at_address(struct location *out, const struct location *near, ui
     REQUIRE(address != ADDR_UNDEF && address != 0, E_ARGUMENT,
             "the address or reference leads to no object");
     TRY(object_open(&object, near->object->file, address));
+    REQUIRE(!object->edited || object->users > 0 || object_link_count(object) > 0, E_NOT_FOUND,
+            "the object at address %" PRIu64 " has been deleted", address);
     return location_make(out, object, near, NULL);
 }
 
 /* Gives the handle, which still counts this holder. */
 static struct file_handle *let_go(struct location *location)
 {
+    virtual_free(location->virtual);
     object_release(location->object);
     free(location->path);
     return location_take(location).file;
@@ -66,6 +70,8 @@ static struct file_handle *let_go(struct location *location)
 
 void location_drop(struct location *location)
 {
+    if (location->access != H5P_DEFAULT && id_unhold(location->access) != OK)
+        error_warn("%s", error_latest()->text);
     if (location->object)
         file_handle_drop(let_go(location));
 }
@@ -86,8 +92,9 @@ status location_close(struct location *location)
 {
     hid_t access = location->access;
     location->object->users--;
-    TRY(file_handle_release(let_go(location)));
-    return access == H5P_DEFAULT ? OK : id_release(access, H5I_GENPROP_LST);
+    status released = file_handle_release(let_go(location));
+    status unheld = access == H5P_DEFAULT ? OK : id_unhold(access);
+    return released != OK ? released : unheld;
 }
 
 status location_free(void *kept)

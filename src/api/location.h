@@ -6,13 +6,15 @@
 #include "model/object.h"
 
 struct file_handle;
+struct virtual;
 
 /* All zeros is empty. It holds the object and keeps the file open. */
 struct location {
     struct object *object;
     struct file_handle *file;
     char *path;   /* Owned; NULL if it is not known. */
-    hid_t access; /* A copy of the access list that a dataset was opened with, or H5P_DEFAULT. */
+    hid_t access; /* A held copy of the list that a dataset was opened with, or H5P_DEFAULT. */
+    struct virtual *virtual; /* Owned; NULL until a virtual dataset needs it. */
 };
 
 /* Makes a location in the same open file as `near`. It takes a reference of its own to the object.
