@@ -6,6 +6,7 @@
 #include "api/plist.h"
 #include "format/mappings.h"
 #include "model/dataset.h"
+#include "model/extent.h"
 #include "transfer/transfer.h"
 
 enum { VIRTUAL_DEPTH_MAX = 32 }; /* Of virtual datasets that are sources of one another. */
