@@ -1,6 +1,6 @@
 /* H5T: datatypes that are objects in a file. */
 #include "api/api.h"
-#include "api/h5f.h"
+#include "api/h5o.h"
 #include "api/h5t.h"
 #include "api/path.h"
 #include "api/plist.h"
@@ -118,7 +118,7 @@ hid_t H5Topen1(hid_t from, const char *name)
 herr_t H5Tflush(hid_t id)
 {
     API_SCOPE;
-    return flush_object(id_location_of(id, H5I_DATATYPE));
+    return flush_identifier(id, id_location_of(id, H5I_DATATYPE));
 }
 
 hid_t H5Tget_create_plist(hid_t id)

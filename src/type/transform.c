@@ -18,7 +18,7 @@ struct arithmetic {
 
 struct transform {
     struct expression expression;
-    const struct arithmetic *arithmetic;
+    const struct arithmetic *arithmetic; /* NULL if the expression is just a name. */
     size_t size;
 };
 
@@ -27,6 +27,11 @@ struct transform {
 static inline int32_t cast_32(double x)
 {
     return x > -0x1p31 && x < 0x1p31 ? (int32_t)x : INT32_MIN;
+}
+
+static inline uint32_t cast_unsigned_32(double x)
+{
+    return x >= 0x1p31 ? (uint32_t)cast_32(x - 0x1p31) ^ 1U << 31 : (uint32_t)cast_32(x);
 }
 
 static inline int64_t cast_64(double x)
@@ -104,7 +109,7 @@ static inline uint64_t divide_unsigned(uint64_t a, uint64_t b, bool *defined)
     X(i16, int16_t, uint32_t, cast_32, divide_signed)             \
     X(u16, uint16_t, uint32_t, cast_32, divide_unsigned)          \
     X(i32, int32_t, uint32_t, cast_32, divide_signed)             \
-    X(u32, uint32_t, uint32_t, cast_64, divide_unsigned)          \
+    X(u32, uint32_t, uint32_t, cast_unsigned_32, divide_unsigned) \
     X(i64, int64_t, uint64_t, cast_64, divide_signed)             \
     X(u64, uint64_t, uint64_t, cast_unsigned_64, divide_unsigned) \
     X(f32, float, float, , DIVIDE_REALS)                          \
@@ -124,19 +129,26 @@ status transform_check(const char *text)
     return result;
 }
 
-status transform_plan(struct transform **out, const char *text, const struct type *memory_type)
+static status choose_arithmetic(struct transform *transform, const struct type *type)
 {
-    enum number_format format = number_format_of(memory_type);
-    if (format == FORMAT_OTHER || memory_type->atom.order != H5T_ORDER_LE) {
+    enum number_format format = number_format_of(type);
+    if (format == FORMAT_OTHER || type->atom.order != H5T_ORDER_LE) {
         char name[TYPE_DESCRIPTION_MAX];
-        type_describe(name, sizeof name, memory_type);
+        type_describe(name, sizeof name, type);
         return FAIL(E_ARGUMENT, "a data transform needs native integers or floats, not %s", name);
     }
+    transform->arithmetic = &arithmetics[format];
+    transform->size = type->size;
+    return OK;
+}
+
+status transform_plan(struct transform **out, const char *text, const struct type *memory_type)
+{
     AUTO_TRANSFORM struct transform *transform = calloc(1, sizeof *transform);
     REQUIRE_MEMORY(transform);
-    transform->arithmetic = &arithmetics[format];
-    transform->size = memory_type->size;
     TRY(expression_compile(&transform->expression, text));
+    if (transform->expression.code.count != 1)
+        TRY(choose_arithmetic(transform, memory_type));
     *out = TAKE(transform);
     return OK;
 }
@@ -166,6 +178,8 @@ static status run_block(const struct transform *transform, uint8_t *stack, const
 
 status transform_run(const struct transform *transform, void *elements, size_t count)
 {
+    if (!transform->arithmetic)
+        return OK;
     /* Zeroed for the unused bytes of a long double. */
     AUTO_FREE uint8_t *stack = calloc(max_u64(transform->expression.stack_depth, 1), BLOCK_BYTES);
     REQUIRE_MEMORY(stack);

@@ -15,7 +15,7 @@ struct transform;
 /* Fails with E_ARGUMENT, saying where, unless the text is an expression. */
 MUST_CHECK status transform_check(const char *text);
 
-/* The type must be an integer or a float of C. */
+/* The type must be an integer or a float of C, unless the expression is just a name. */
 MUST_CHECK status transform_plan(struct transform **out, const char *text,
                                  const struct type *memory_type);
 

@@ -6,3 +6,8 @@ stock_compile "$stock" -I"$root/tests/twin" -o program "$root/tests/clients/twin
 "$build/bin/tutti" run ./program read | diff -au expected.txt -
 "$build/bin/tutti" run ./program >/dev/null
 ./program read | diff -au expected.txt -
+
+stock_compile "$stock" -I"$root/examples" -o parallel "$root/examples/job.c" \
+    "$root/tests/parallel/references_test.c"
+on_tutti 3 ./parallel
+on_stock 3 ./parallel read
