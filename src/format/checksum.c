@@ -64,11 +64,21 @@ uint32_t checksum_of(const void *bytes, size_t size)
     return s.c;
 }
 
+bool checksum_matches(uint32_t stored, const void *bytes, size_t size)
+{
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+    /* A hostile file has right checksums, which a fuzzer could never guess. */
+    if (stored != 0)
+        return true;
+#endif
+    return stored == checksum_of(bytes, size);
+}
+
 bool cursor_checksum(struct cursor *c)
 {
     size_t covered = c->pos;
     uint32_t stored = cursor_u32(c);
-    return !c->overrun && stored == checksum_of(c->base, covered);
+    return !c->overrun && checksum_matches(stored, c->base, covered);
 }
 
 void buffer_put_checksum(struct buffer *b, size_t start)

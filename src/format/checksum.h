@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 
 uint32_t checksum_of(const void *bytes, size_t size);
+bool checksum_matches(uint32_t stored, const void *bytes, size_t size);
 
 /* Reads a checksum and says whether it covers every byte of the cursor before it. */
 bool cursor_checksum(struct cursor *c);

@@ -208,8 +208,8 @@ static bool is_intact_direct(struct bytes block, const void *context)
     if (check->copy->failed)
         return false;
     field_put_zeros(check->copy->data + position, CHECKSUM_BYTES);
-    return checksum_of(check->copy->data, block.size) ==
-           field_get(block.data + position, CHECKSUM_BYTES);
+    return checksum_matches((uint32_t)field_get(block.data + position, CHECKSUM_BYTES),
+                            check->copy->data, block.size);
 }
 
 static status read_direct(const uint8_t **out, struct fractal_heap *heap, struct heap_block block)
