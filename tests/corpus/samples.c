@@ -97,7 +97,7 @@ static void write_indexes(hid_t file)
 static void write_filters(hid_t file)
 {
     hid_t type = MUST(H5Tcopy(H5T_STD_I32LE));
-    MUST(H5Tset_precision(type, 13));
+    MUST(H5Tset_precision(type, 19));
     for (int i = 0; i < 5; i++) {
         hid_t dcpl = MUST(H5Pcreate(H5P_DATASET_CREATE));
         MUST(i == 0 ? H5Pset_layout(dcpl, H5D_COMPACT) : H5Pset_chunk(dcpl, 1, (hsize_t[]){64}));
