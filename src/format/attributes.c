@@ -3,6 +3,7 @@
 #include "base/checked.h"
 #include "format/attribute_message.h"
 #include "format/catalog.h"
+#include "format/shared_message.h"
 
 static status identify(struct named_message *message, struct widths widths)
 {
@@ -42,6 +43,7 @@ static status keep(struct attribute_record *out, const struct named_message *mes
     REQUIRE_MEMORY(copy.data);
     TRY(attribute_message_decode(out, copy));
     out->order = (uint32_t)message->order;
+    out->is_in_table = message->shared_id;
     return OK;
 }
 
@@ -85,17 +87,34 @@ status attributes_check_fits(const struct header *header, const struct attribute
     return OK;
 }
 
-static status encode_change(struct named_message *out, struct catalog_info *info,
-                            struct header *header, const struct attribute_change *change)
+/* A new reference into a shared message heap would go uncounted, so the part itself is stored. */
+static status unshare(struct bytes *part, bool *is_shared, enum message_type type,
+                      struct medium *medium, struct pool *pool)
 {
-    const struct attribute_record *record = &change->record;
+    struct message message = {.type = type, .flags = *is_shared ? MESSAGE_SHARED : 0, .body = *part};
+    const uint8_t *id;
+    uint64_t owner;
+    TRY(message_heap_id(&id, &message, medium->widths));
+    *is_shared &= !id;
+    return id ? message_resolve(part, &owner, medium, &message, pool) : OK;
+}
+
+static status encode_change(struct named_message *out, struct catalog *catalog,
+                            struct header *header, struct attribute_change change)
+{
+    struct attribute_record *record = &change.record;
+    struct catalog_info *info = &catalog->info;
     /* An index record has an order even if none is tracked. */
     *out = (struct named_message){.name = {(const uint8_t *)record->name, strlen(record->name)},
                                   .order = info->track_order ? record->order : ATTRIBUTE_ORDERS};
     if (out->order < ATTRIBUTE_ORDERS)
         info->next_order = max_u64(info->next_order, out->order + 1);
-    if (change->remove)
+    if (change.remove)
         return OK;
+    TRY(unshare(&record->type, &record->shared_type, MESSAGE_DATATYPE, catalog->medium,
+                &header->pool));
+    TRY(unshare(&record->space, &record->shared_space, MESSAGE_DATASPACE, catalog->medium,
+                &header->pool));
     TRY(attributes_check_fits(header, record));
     return attribute_message_encode(&out->body, record, header->version, &header->pool);
 }
@@ -112,7 +131,7 @@ status attributes_update(struct header *header, struct medium *medium,
     AUTO_FREE VECTOR(struct named_message) encoded = {0};
     TRY(VECTOR_RESERVE(&encoded, count));
     for (size_t i = 0; i < count; i++)
-        TRY(encode_change(&encoded.items[i], &catalog.info, header, &changes[i]));
+        TRY(encode_change(&encoded.items[i], &catalog, header, changes[i]));
     struct catalog_limits limits = {.max_compact = header->options.max_compact_attributes,
                                     .min_dense = header->options.min_dense_attributes,
                                     .always_compact = header->version == 1};

@@ -12,6 +12,9 @@ struct attribute_record {
     uint8_t charset;
     uint32_t order; /* Meaningful when the header tracks it. */
     bool shared_type, shared_space;
+    /* As read: it is in a shared message heap. All its owners then count as one link to a committed
+     * datatype, which must not be taken away when one of them loses it. */
+    bool is_in_table;
     struct bytes type, space; /* Message bodies; see message_resolve when shared. */
     struct bytes data;        /* May have padding after the last element. */
 };

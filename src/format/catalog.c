@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "format/field.h"
+#include "format/shared_message.h"
 
 enum { TRACKS_ORDER = 1, INDEXES_ORDER = 2, INFO_SIZE_MAX = 34 };
 
@@ -93,6 +94,8 @@ static status load_compact(struct named_message *out, struct catalog *catalog,
 {
     *out = (struct named_message){.body = message->body, .order = message->order};
     uint64_t owner;
+    if (catalog->family->by_name.flags.size > 0)
+        TRY(message_heap_id(&out->shared_id, message, catalog->medium->widths));
     if (message->flags & MESSAGE_SHARED)
         TRY(message_resolve(&out->body, &owner, catalog->medium, message, &catalog->shared));
     TRY_IN(catalog->family->identify(out, catalog->medium->widths),
@@ -156,6 +159,7 @@ static struct message as_message(const struct catalog *catalog, const struct nam
     /* A link's order is in its body. */
     bool order_is_outside = catalog->family->by_name.order.size > 0;
     return (struct message){.type = catalog->family->type,
+                            .flags = named->shared_id ? MESSAGE_SHARED : 0,
                             .order = order_is_outside ? (uint16_t)named->order : 0,
                             .body = named->body};
 }
@@ -169,7 +173,10 @@ static status make_compact(struct catalog *catalog, struct header *header)
         TRY(catalog_next(&named, &walk));
         if (!named.body.data)
             break;
-        named.body.data = pool_copy(&header->pool, named.body.data, named.body.size);
+        if (named.shared_id)
+            TRY(message_encode_heap_id(&named.body, named.shared_id, &header->pool));
+        else
+            named.body.data = pool_copy(&header->pool, named.body.data, named.body.size);
         REQUIRE_MEMORY(named.body.data);
         TRY(header_adopt(header, as_message(catalog, &named)));
     }

@@ -58,8 +58,8 @@ static status load(struct named_message *out, struct dense_storage *dense, const
         return OK;
     out->order = record_get(record, family->by_name.order);
     const uint8_t *id = record + family->by_name.id.position;
-    TRY(is_shared(&family->by_name, record) ? shared_heap_read(&out->body, medium, family->type, id)
-                                            : fractal_heap_read(&out->body, &dense->heap, id));
+    out->shared_id = is_shared(&family->by_name, record) ? id : NULL;
+    TRY(out->shared_id ? shared_heap_read(&out->body, medium, family->type, id) : fractal_heap_read(&out->body, &dense->heap, id));
     TRY_IN(family->identify(out, medium->widths), "fractal heap at address %" PRIu64,
            dense->heap.address);
     return OK;
@@ -150,14 +150,12 @@ static void edit_free(struct edit *edit)
 static status note_removal(struct edit *edit, struct step *step, const uint8_t *record)
 {
     const struct record_layout *layout = &edit->dense->family->by_name;
-    REQUIRE(!is_shared(layout, record), E_UNSUPPORTED,
-            "changing a message in the shared message table is not supported");
     struct named_message old;
     TRY(load(&old, edit->dense, record));
     step->replaces = true;
     step->old_order = old.order;
     edit->removed++;
-    return heap_update_remove(&edit->heap, record + layout->id.position);
+    return old.shared_id ? OK : heap_update_remove(&edit->heap, record + layout->id.position);
 }
 
 /* Finds what the changes displace. It adds nothing to the batch. */
@@ -190,7 +188,7 @@ static status queue_change(struct edit *edit, const struct record_layout *layout
         record = edit->records[step - edit->steps.items];
         field_put_bytes(record + layout->id.position, step->id, layout->id.size);
         field_put(record + layout->hash.position, step->key.hash, layout->hash.size);
-        field_put(record + layout->flags.position, 0, layout->flags.size);
+        field_put(record + layout->flags.position, step->change->shared_id ? MESSAGE_SHARED : 0, layout->flags.size);
         field_put(record + layout->order.position, step->change->order, layout->order.size);
     }
     return VECTOR_PUSH(&edit->changes, (struct btree_change){.key = key, .record = record});
@@ -289,7 +287,9 @@ static status apply(struct edit *edit, const struct btree2 *by_order)
     if (edit->steps.count == 0)
         return OK;
     VECTOR_EACH (step, &edit->steps)
-        if (step->change->body.data)
+        if (step->change->shared_id)
+            memcpy(step->id, step->change->shared_id, SHARED_HEAP_ID_SIZE);
+        else if (step->change->body.data)
             TRY(heap_update_add(step->id, &edit->heap, step->change->body));
     TRY(heap_update_finish(&edit->dense->addresses.heap, &edit->heap));
     edit->records = calloc(edit->steps.count, sizeof *edit->records);

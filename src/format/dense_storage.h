@@ -11,6 +11,7 @@ struct named_message {
     struct bytes name; /* With no terminator. */
     struct bytes body; /* Its data is NULL when the message is absent, or is to be removed. */
     uint64_t order;
+    const uint8_t *shared_id; /* If it is stored in a shared message heap, where it then stays. */
 };
 
 /* Where a field lies in an index's records. One that is absent has no size. */

@@ -45,6 +45,8 @@ enum {
     MESSAGE_MARK_IF_UNKNOWN = 0x10,
     MESSAGE_WAS_UNKNOWN = 0x20,
     MESSAGE_NEEDED_TO_READ = 0x80,
+    /* The body is here, and the shared message table has a record of it. */
+    MESSAGE_IN_TABLE = 0x40,
 
     MESSAGE_BODY_MAX = 65535,
 };
@@ -79,6 +81,7 @@ struct header {
     uint32_t access_time, modify_time, change_time, birth_time;
     /* Without the nil, continuation, link count and modification time messages. */
     VECTOR(struct message) messages;
+    uint32_t types_in_table; /* A bit for each type that had MESSAGE_IN_TABLE when it was read. */
     stretch_list chunks; /* Where it lies in the last commit, anchor first. Empty when new. */
     struct pool pool;    /* Owns the message bodies. */
 };
@@ -131,5 +134,6 @@ enum { HEADER_RESERVED_ANCHOR = 256 };
  * the anchor beyond its first page. */
 MUST_CHECK status header_write(struct header *header, struct medium *medium);
 
-/* Releases the header's own chunks. */
+/* Releases the header's own chunks. Both this and header_write note in medium->unshared what the
+ * shared message table must forget. */
 MUST_CHECK status header_destroy(const struct header *header, struct medium *medium);

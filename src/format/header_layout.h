@@ -24,6 +24,11 @@ static inline size_t header_frame_size(const struct header *header)
     return header->options.track_attribute_order ? 6 : 4;
 }
 
+static inline uint32_t message_table_bit(const struct message *message)
+{
+    return (message->flags & MESSAGE_IN_TABLE) && message->type < 32 ? 1U << message->type : 0;
+}
+
 static inline bool message_is_known(const struct message *message)
 {
     return message->type <= MESSAGE_CACHE_IMAGE && message->type != MESSAGE_BOGUS;

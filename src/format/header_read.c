@@ -153,6 +153,7 @@ static status take_message(struct reader *reader, struct message message)
     default:
         REQUIRE(message_is_known(&message) || !(message.flags & MESSAGE_NEEDED_TO_READ),
                 E_UNSUPPORTED, "a message of unknown type %u is needed to read it", message.type);
+        header->types_in_table |= message_table_bit(&message);
         return header_adopt(header, message);
     }
     REQUIRE(!c.overrun, E_CORRUPT, "message of type %u is truncated", message.type);

@@ -264,14 +264,28 @@ status header_check_writable(const struct header *header)
     return OK;
 }
 
-static status prepare_messages(struct header *header)
+static status note_unshared(const struct header *header, struct medium *medium, uint32_t types)
+{
+    for (; types != 0; types &= types - 1)
+        TRY(VECTOR_PUSH(&medium->unshared,
+                        (struct message_place){header->address, (unsigned)__builtin_ctz(types)}));
+    return OK;
+}
+
+static status prepare_messages(struct header *header, struct medium *medium)
 {
     TRY(header_check_writable(header));
+    uint32_t unshared = header->types_in_table;
     VECTOR_EACH (message, &header->messages) {
+        /* The table knows nothing of a copy. */
+        if (!(message_table_bit(message) & header->types_in_table))
+            message->flags &= (uint8_t)~MESSAGE_IN_TABLE;
+        unshared &= ~message_table_bit(message);
         TRY(header_check_size(header, message->body.size));
         if (!message_is_known(message) && (message->flags & MESSAGE_MARK_IF_UNKNOWN))
             message->flags |= MESSAGE_WAS_UNKNOWN;
     }
+    TRY(note_unshared(header, medium, unshared));
     return add_field_message(header);
 }
 
@@ -288,7 +302,7 @@ static status release_chunks(const struct header *header, struct medium *medium,
 
 status header_write(struct header *header, struct medium *medium)
 {
-    TRY(prepare_messages(header));
+    TRY(prepare_messages(header, medium));
     uint8_t image[MEDIUM_PAGE];
     size_t size;
     if (header->chunks.count > 0) {
@@ -307,5 +321,6 @@ status header_write(struct header *header, struct medium *medium)
 
 status header_destroy(const struct header *header, struct medium *medium)
 {
+    TRY(note_unshared(header, medium, header->types_in_table));
     return release_chunks(header, medium, 0);
 }

@@ -3,22 +3,18 @@
 
 #include <inttypes.h>
 
-#include "format/checksum.h"
 #include "format/field.h"
 #include "format/fractal_heap.h"
 #include "format/superblock.h"
 
 enum { SHARED_IN_HEAP = 1, SHARED_COMMITTED = 2 };
 
-/* The bytes of an index header before its two addresses. */
-enum { INDEX_FIXED_SIZE = 14 };
-
 struct place {
     const uint8_t *heap_id; /* NULL for a committed message. */
     uint64_t owner;
 };
 
-static status find_table(uint64_t *address, size_t *index_count, struct medium *medium)
+static status find_heap(uint64_t *heap, struct medium *medium, enum message_type type)
 {
     uint64_t extension;
     TRY(superblock_find_extension(&extension, medium));
@@ -27,38 +23,17 @@ static status find_table(uint64_t *address, size_t *index_count, struct medium *
         TRY(header_read(&header, medium, extension));
     const struct message *message = header_find(&header, MESSAGE_SHARED_TABLE);
     REQUIRE(message, E_CORRUPT, "a message is shared, but the file has no shared message table");
-    struct cursor c = cursor_over(message->body.data, message->body.size);
-    uint8_t version = cursor_u8(&c);
-    *address = cursor_addr(&c, medium->widths.offset);
-    *index_count = cursor_u8(&c);
-    REQUIRE(!c.overrun && version == 0, E_CORRUPT, "shared message table message is damaged");
-    return OK;
-}
-
-static status find_heap(uint64_t *heap, struct medium *medium, enum message_type type)
-{
-    uint64_t address;
-    size_t count;
-    TRY(find_table(&address, &count, medium));
-    size_t width = medium->widths.offset;
-    size_t size = SIGNATURE_BYTES + count * (INDEX_FIXED_SIZE + 2 * width) + CHECKSUM_BYTES;
-    const uint8_t *bytes;
-    TRY(medium_read_verified(&bytes, medium, address, size, "shared message table",
-                             checksum_ends_block, NULL));
-    struct cursor c = cursor_over(bytes, size);
-    bool is_table = cursor_match(&c, "SMTB");
+    struct shared_table table;
+    TRY(shared_table_read(&table, medium, message->body));
     /* Files have one bit for each type number, not the consecutive bits of the specification. */
     unsigned bit = type == MESSAGE_OLD_FILL ? MESSAGE_FILL : type;
-    for (size_t i = 0; is_table && bit < 16 && i < count; i++) {
-        cursor_take(&c, 2);
-        unsigned types = cursor_u16(&c);
-        cursor_take(&c, INDEX_FIXED_SIZE - 4 + width);
-        *heap = cursor_addr(&c, width);
-        if (types >> bit & 1)
+    for (size_t i = 0; bit < 16 && i < table.count; i++) {
+        *heap = table.indexes[i].heap;
+        if (table.indexes[i].types >> bit & 1)
             return OK;
     }
     return FAIL(E_CORRUPT, "shared message table at address %" PRIu64 " has no messages of type %u",
-                address, type);
+                table.address, type);
 }
 
 status shared_heap_read(struct bytes *out, struct medium *medium, enum message_type type,
@@ -132,6 +107,23 @@ status message_owner(uint64_t *out, const struct message *message, struct widths
     if (!place.heap_id)
         *out = place.owner;
     return OK;
+}
+
+status message_heap_id(const uint8_t **out, const struct message *message, struct widths widths)
+{
+    struct place place = {0};
+    if (message->flags & MESSAGE_SHARED)
+        TRY(decode_place(&place, message->body, widths));
+    *out = place.heap_id;
+    return OK;
+}
+
+status message_encode_heap_id(struct bytes *out, const uint8_t id[SHARED_HEAP_ID_SIZE],
+                              struct pool *pool)
+{
+    uint8_t body[2 + SHARED_HEAP_ID_SIZE] = {3, SHARED_IN_HEAP};
+    memcpy(body + 2, id, SHARED_HEAP_ID_SIZE);
+    return keep(out, (struct bytes){body, sizeof body}, pool);
 }
 
 void message_encode_shared(struct buffer *out, struct widths widths, uint64_t address)

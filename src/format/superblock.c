@@ -1,21 +1,18 @@
-/* The superblock and its extension (format specification II.A and II.C). */
+/* The superblock (format specification II.A). */
 #include "format/superblock.h"
 
 #include <inttypes.h>
 
 #include "base/checked.h"
 #include "format/checksum.h"
+#include "format/extension.h"
 #include "format/field.h"
-#include "format/header.h"
 
 #define SIGNATURE "\211HDF\r\n\032\n"
 
 enum {
     SIGNATURE_LENGTH = sizeof SIGNATURE - 1,
     SMALLEST_USER_BLOCK = 512,
-    DEFAULT_GROUP_LEAF_K = 4,
-    DEFAULT_GROUP_NODE_K = 16,
-    DEFAULT_CHUNK_NODE_K = 32,
     ENTRY_CACHE_SIZE = 24, /* What follows the two addresses of a symbol table entry. */
 };
 
@@ -89,9 +86,9 @@ static status decode(struct superblock *superblock, struct cursor c)
     uint64_t stored_base = cursor_addr(&c, width);
     superblock->extension = cursor_addr(&c, width);
     uint64_t stored_end = cursor_addr(&c, width);
+    superblock->driver_block = ADDR_UNDEF;
     if (superblock->version < 2) {
-        if (cursor_addr(&c, width) != ADDR_UNDEF)
-            superblock->unwritable = "file driver information";
+        superblock->driver_block = cursor_addr(&c, width);
         cursor_take(&c, superblock->widths.length);
     }
     superblock->root = cursor_addr(&c, width);
@@ -107,56 +104,6 @@ static status decode(struct superblock *superblock, struct cursor c)
     return OK;
 }
 
-static status decode_k_values(struct superblock *superblock, struct bytes body)
-{
-    struct cursor c = cursor_over(body.data, body.size);
-    uint8_t version = cursor_u8(&c);
-    superblock->chunk_node_k = cursor_u16(&c);
-    superblock->group_node_k = cursor_u16(&c);
-    superblock->group_leaf_k = cursor_u16(&c);
-    REQUIRE(!c.overrun && version == 0, E_CORRUPT, "B-tree K values message is damaged");
-    return OK;
-}
-
-static status decode_file_space(struct superblock *superblock, struct bytes body)
-{
-    enum { OLD_STRATEGY_PERSIST = 1, STRATEGY_PAGED = 1 };
-    struct cursor c = cursor_over(body.data, body.size);
-    uint8_t version = cursor_u8(&c);
-    uint8_t strategy = cursor_u8(&c);
-    bool persistent = version == 0 ? strategy == OLD_STRATEGY_PERSIST : cursor_u8(&c) != 0;
-    REQUIRE(!c.overrun, E_CORRUPT, "file space info message is truncated");
-    if (version > 1)
-        superblock->unwritable = "an unknown kind of file space management";
-    else if (persistent)
-        superblock->unwritable = "persistent free space";
-    else if (version == 1 && strategy == STRATEGY_PAGED)
-        superblock->unwritable = "paged file space";
-    return OK;
-}
-
-static status read_extension(struct superblock *superblock, struct medium *medium)
-{
-    CLEANUP(header_free) struct header header;
-    TRY(header_read(&header, medium, superblock->extension));
-    VECTOR_EACH (message, &header.messages) {
-        if (message->type == MESSAGE_BTREE_K)
-            TRY(decode_k_values(superblock, message->body));
-        else if (message->type == MESSAGE_FILE_SPACE)
-            TRY(decode_file_space(superblock, message->body));
-        else if (message->type == MESSAGE_SHARED_TABLE)
-            superblock->unwritable = "a shared message table";
-        else if (message->type == MESSAGE_DRIVER_INFO)
-            superblock->unwritable = "file driver information";
-        else if (message->type == MESSAGE_CACHE_IMAGE) /* It alone has the current metadata. */
-            return FAIL(E_UNSUPPORTED,
-                        "a metadata cache image is not supported (h5clear --image removes it)");
-        else if (message->flags & (MESSAGE_NEEDED_TO_WRITE | MESSAGE_MARK_IF_UNKNOWN))
-            superblock->unwritable = "an unknown message in the superblock extension";
-    }
-    return OK;
-}
-
 static void set_up_medium(struct medium *medium, const struct superblock *superblock)
 {
     storage_set_base(medium->storage, superblock->base);
@@ -166,6 +113,35 @@ static void set_up_medium(struct medium *medium, const struct superblock *superb
     medium->group_node_k = superblock->group_node_k;
     medium->chunk_node_k = superblock->chunk_node_k;
     medium->end = superblock->end;
+    bool is_paged = superblock->space.strategy == H5F_FSPACE_STRATEGY_PAGE;
+    medium->page_size = is_paged ? superblock->space.page_size : 0;
+}
+
+static status check_marks(const struct superblock *superblock, bool follows_writer)
+{
+    unsigned both = SUPERBLOCK_WRITER | SUPERBLOCK_SWMR_WRITER;
+    unsigned marks = superblock->open_flags & both;
+    REQUIRE(marks == 0 || follows_writer, E_NO_FILE,
+            "file is already open for write, or its writer was killed (h5clear --status removes "
+            "the mark that a killed writer left)");
+    REQUIRE(marks == 0 || marks == both, E_NO_FILE, "file is not already open for SWMR writing");
+    return OK;
+}
+
+/* A driver's record comes first: it may say why the file seems short, or that it is not. */
+static status read_rest(struct superblock *superblock, struct medium *medium, uint64_t size)
+{
+    /* Such a writer does not keep the stored end up to date. */
+    if (medium->follows_writer && (superblock->open_flags & SUPERBLOCK_SWMR_WRITER))
+        superblock->end = size;
+    uint64_t stored_end = superblock->end;
+    set_up_medium(medium, superblock);
+    medium->end = min_u64(stored_end, size);
+    status result = extension_read(superblock, medium);
+    REQUIRE(stored_end <= size || (result != OK && result != E_CORRUPT), E_TRUNCATED,
+            "truncated file: it has %" PRIu64 " bytes, but its superblock says %" PRIu64,
+            superblock->base + size, superblock->base + stored_end);
+    return result;
 }
 
 status superblock_read(struct superblock *out, struct medium *medium)
@@ -179,14 +155,10 @@ status superblock_read(struct superblock *out, struct medium *medium)
     size -= min_u64(size, out->base);
     TRY(storage_read(medium->storage, out->base, out->image, sizeof out->image));
     TRY(decode(out, cursor_over(out->image, min_u64(size, sizeof out->image))));
-    REQUIRE(out->end <= size, E_TRUNCATED,
-            "truncated file: it has %" PRIu64 " bytes, but its superblock says %" PRIu64,
-            out->base + size, out->base + out->end);
-    if (out->open_flags & (SUPERBLOCK_WRITER | SUPERBLOCK_SWMR_WRITER))
-        out->unwritable = "a mark that it is open for writing (h5clear removes a stale one)";
-    set_up_medium(medium, out);
-    if (out->extension != ADDR_UNDEF)
-        TRY_IN(read_extension(out, medium), "superblock extension");
+    TRY(check_marks(out, medium->follows_writer));
+    out->free_lists = space_record_empty(ADDR_UNDEF);
+    free(TAKE(medium->overlay));
+    TRY(read_rest(out, medium, size));
     REQUIRE(out->group_leaf_k > 0 && out->group_node_k > 0 && out->chunk_node_k > 0, E_CORRUPT,
             "superblock gives B-tree nodes no entries");
     REQUIRE(out->root < out->end, E_CORRUPT, "superblock has no root group inside the file");
@@ -205,28 +177,19 @@ status superblock_find_extension(uint64_t *address, struct medium *medium)
     return OK;
 }
 
-static status write_extension(struct superblock *superblock, struct medium *medium)
-{
-    uint8_t body[7] = {0};
-    uint8_t *at = field_put(body + 1, superblock->chunk_node_k, 2);
-    field_put(field_put(at, superblock->group_node_k, 2), superblock->group_leaf_k, 2);
-    CLEANUP(header_free) struct header header;
-    header_init(&header, HEADER_DEFAULT_OPTIONS);
-    TRY(header_add(&header, (struct message){.type = MESSAGE_BTREE_K,
-                                             .flags = MESSAGE_CONSTANT | MESSAGE_UNSHAREABLE,
-                                             .body = {body, sizeof body}}));
-    TRY(header_write(&header, medium));
-    superblock->extension = header.address;
-    return OK;
-}
-
 status superblock_create(struct superblock *superblock, struct medium *medium)
 {
     REQUIRE(superblock->version == 2 || superblock->version == 3, E_UNSUPPORTED,
             "creating a version %u superblock is not supported", superblock->version);
     TRY(check_width(superblock->widths.offset));
     TRY(check_width(superblock->widths.length));
-    superblock->root = superblock->extension = ADDR_UNDEF;
+    if (superblock->space.page_size == 0)
+        superblock->space = SPACE_DEFAULT_POLICY;
+    REQUIRE(superblock->space.strategy != H5F_FSPACE_STRATEGY_PAGE ||
+                superblock->base % superblock->space.page_size == 0,
+            E_ARGUMENT, "the user block's size must be a multiple of the file space page size");
+    superblock->root = superblock->extension = superblock->driver_block = ADDR_UNDEF;
+    superblock->is_new = true;
     superblock->unwritable = NULL;
     superblock->open_flags = 0;
     superblock->end = encoded_size(superblock);
@@ -235,14 +198,15 @@ status superblock_create(struct superblock *superblock, struct medium *medium)
     at = field_put(at, superblock->version, 1);
     field_put(field_put(at, superblock->widths.offset, 1), superblock->widths.length, 1);
     set_up_medium(medium, superblock);
-    bool is_default = superblock->group_leaf_k == DEFAULT_GROUP_LEAF_K &&
-                      superblock->group_node_k == DEFAULT_GROUP_NODE_K &&
-                      superblock->chunk_node_k == DEFAULT_CHUNK_NODE_K;
-    return is_default ? OK : write_extension(superblock, medium);
+    superblock->free_lists = space_record_empty(superblock->end);
+    return extension_create(superblock, medium);
 }
 
 status superblock_patch(struct superblock *superblock, struct medium *medium)
 {
+    TRY(extension_update(superblock, medium));
+    medium->unshared.count = 0;
+    TRY(medium_fill_page(medium));
     size_t width = superblock->widths.offset;
     REQUIRE(field_holds(superblock->base + medium->end + 1, width), E_LIMIT,
             "the file is too large for its %zu-byte addresses", width);
@@ -263,4 +227,74 @@ status superblock_patch(struct superblock *superblock, struct medium *medium)
     else
         field_put(at, checksum_of(image, (size_t)(at - image)), CHECKSUM_BYTES);
     return medium_patch(medium, PATCH_END_MARK, 0, image, encoded_size(superblock));
+}
+
+static status commit(struct superblock *superblock, struct medium *medium)
+{
+    TRY(superblock_patch(superblock, medium));
+    return medium_commit(medium);
+}
+
+/* Stock leaves its lists in the file while it works. If the file has grown since they were written,
+ * it was killed, and may have used what they list. */
+static bool are_lists_current(const struct superblock *superblock)
+{
+    uint64_t end = superblock->free_lists.end;
+    return end == ADDR_UNDEF || end == superblock->end ||
+           (superblock->cache_image.size > 0 && end == superblock->cache_image.address);
+}
+
+static status free_released(struct medium *medium)
+{
+    VECTOR_EACH (stretch, &medium->released)
+        TRY(free_space_add(&medium->free, *stretch));
+    medium->released.count = 0;
+    return OK;
+}
+
+static status take_free_space(struct superblock *superblock, struct medium *medium)
+{
+    if (!superblock->space.persist)
+        return superblock->has_driver_record ? OK : file_space_take_trailer(medium);
+    if (are_lists_current(superblock))
+        TRY(file_space_take_up(medium, &superblock->free_lists));
+    superblock->free_lists = space_record_empty(superblock->end);
+    return OK;
+}
+
+status superblock_begin_updates(struct superblock *superblock, struct medium *medium)
+{
+    TRY(medium_overlay_write(medium));
+    TRY_IN(take_free_space(superblock, medium), "the list of free space");
+    TRY(medium_release(medium, superblock->cache_image.address, superblock->cache_image.size));
+    bool renews = superblock->space.persist || superblock->is_extension_stale ||
+                  (superblock->has_driver_record && superblock->extension != ADDR_UNDEF);
+    if (renews) {
+        TRY(extension_renew(superblock, medium));
+        TRY(commit(superblock, medium));
+    }
+    TRY_IN(free_released(medium), "the list of free space");
+    medium_forget(medium);
+    medium->end = free_space_trim(&medium->free, medium->end);
+    TRY(medium_fill_page(medium));
+    if (medium->end != superblock->end)
+        TRY(commit(superblock, medium));
+    return storage_publish(medium->storage);
+}
+
+status superblock_end_updates(struct superblock *superblock, struct medium *medium)
+{
+    /* Most new files are never changed again, and have only scraps to list. */
+    enum { WORTH_LISTING_WHEN_NEW = 16 * KIB };
+    if (superblock->space.persist) {
+        TRY(file_space_put_down(&superblock->free_lists, medium, &superblock->space));
+        superblock->free_lists.end = medium->end;
+        superblock->is_extension_stale = true;
+    } else if (!superblock->has_driver_record) {
+        TRY(file_space_put_trailer(medium, superblock->is_new ? WORTH_LISTING_WHEN_NEW : 0));
+    }
+    if (!medium->batch && !superblock->is_extension_stale)
+        return OK;
+    TRY(commit(superblock, medium));
+    return storage_publish(medium->storage);
 }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/cursor.h"
+#include "base/table.h"
 #include "storage/free_space.h"
 #include "storage/storage.h"
 
@@ -25,14 +26,26 @@ enum patch_phase {
     PATCH_TIDY,     /* Hints that readers do not depend on. */
 };
 
+/* One of an object's messages. */
+struct message_place {
+    uint64_t header;
+    unsigned type;
+};
+
 struct medium {
     struct storage *storage;
     uint64_t base; /* As given to storage_set_base: pages are counted from the start of the file. */
     struct widths widths;
     unsigned group_leaf_k, group_node_k, chunk_node_k;
+    uint64_t page_size;  /* Of a paged file; otherwise zero. */
+    bool follows_writer; /* It is read while a SWMR writer has it open. */
     uint64_t end;           /* Reads stop here; allocation raises it when `free` has no room. */
     struct free_space free; /* What allocation draws on first. */
     stretch_list released;  /* What the batch makes unused. The caller empties it after a commit. */
+    /* What the batch changes or removes that the shared message table may point to. */
+    VECTOR(struct message_place) unshared;
+    struct table tails; /* Where blocks end whose last page must hold nothing else. */
+    struct medium_overlay *overlay;
     struct medium_cache *cache;
     struct medium_batch *batch;
 };
@@ -51,6 +64,23 @@ MUST_CHECK status medium_read_verified(const uint8_t **out, struct medium *mediu
                                        bool (*verify)(struct bytes block, const void *context),
                                        const void *context);
 
+/* For structures that are read straight from the storage. The range is not checked. */
+MUST_CHECK status medium_read_uncached(struct medium *medium, uint64_t address, void *bytes,
+                                       size_t size);
+
+struct overlay_piece {
+    uint64_t address;
+    struct bytes bytes;
+};
+
+typedef VECTOR(struct overlay_piece) overlay_list;
+
+/* Sorts and copies pieces that reads then see in place of the file's own bytes. */
+MUST_CHECK status medium_overlay_set(struct medium *medium, overlay_list *pieces);
+
+/* Writes the overlay to the file, and drops it. */
+MUST_CHECK status medium_overlay_write(struct medium *medium);
+
 /* Brings the cache back within its bound: about 16 MiB, and one larger structure while that is in
  * use. Costs nothing when it is. */
 void medium_trim(struct medium *medium);
@@ -59,9 +89,14 @@ void medium_trim(struct medium *medium);
  * needed before medium_read is asked for bytes that went straight to the storage. */
 void medium_forget(struct medium *medium);
 
-/* Fresh space. With `patchable`, a block of at most MEDIUM_PAGE bytes lies within one page. */
+/* Fresh space. With `patchable`, a block of at most MEDIUM_PAGE bytes lies within one page. In a
+ * paged file a block lies within one of the file's own pages, or has whole ones to itself, and that
+ * rule comes first. */
 MUST_CHECK status medium_allocate(uint64_t *address, struct medium *medium, uint64_t size,
                                   bool patchable);
+
+/* Raises the end of a paged file to the end of its page. The space gained is free. */
+MUST_CHECK status medium_fill_page(struct medium *medium);
 
 /* Copies bytes into the batch for space that nothing in the last commit points to. A large batch
  * is written out early, so memory stays bounded. No range may be written twice in one batch. */

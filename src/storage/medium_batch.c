@@ -59,20 +59,34 @@ static void drop_batch(struct medium *medium)
     free_space_free(&batch->padding);
 }
 
-/* The bytes to skip at `address` so that `size` bytes lie within one page. */
-static uint64_t padding_before(const struct medium *medium, uint64_t address, uint64_t size)
+struct request {
+    uint64_t size;
+    bool in_page;
+};
+
+/* The bytes to skip at `address` so that the block crosses no boundary that it must not. */
+static uint64_t padding_before(const struct medium *medium, uint64_t address, struct request block)
 {
     uint64_t room = MEDIUM_PAGE - (medium->base + address) % MEDIUM_PAGE;
-    return size > room ? room : 0;
+    uint64_t padding = block.in_page && block.size > room ? room : 0;
+    uint64_t used = medium->page_size > 0 ? (address + padding) % medium->page_size : 0;
+    if (used > 0 && used + block.size > medium->page_size)
+        padding += medium->page_size - used;
+    return padding;
 }
 
-/* A stretch of nearly twice the size holds the block wherever the page boundary falls. */
-static bool find_free(struct stretch *out, const struct medium *medium, uint64_t size, bool in_page)
+static bool fits(const struct medium *medium, struct stretch stretch, struct request block)
 {
-    if (!free_space_find(out, &medium->free, size))
-        return false;
-    return !in_page || padding_before(medium, out->address, size) + size <= out->size ||
-           free_space_find(out, &medium->free, 2 * size - 1);
+    return padding_before(medium, stretch.address, block) + block.size <= stretch.size;
+}
+
+/* A stretch of nearly twice the size holds the block wherever a page boundary falls. */
+static bool find_free(struct stretch *out, const struct medium *medium,
+                      const struct free_space *space, struct request block)
+{
+    return free_space_find(out, space, block.size) &&
+           (fits(medium, *out, block) ||
+            (free_space_find(out, space, 2 * block.size - 1) && fits(medium, *out, block)));
 }
 
 /* The end of the file is stored as an address too, and all ones means "undefined". */
@@ -88,26 +102,43 @@ static status check_growth(const struct medium *medium, uint64_t size)
     return OK;
 }
 
+static status place(uint64_t *address, struct medium *medium, struct request block)
+{
+    struct stretch found;
+    struct free_space *space = medium->batch ? &medium->batch->padding : NULL;
+    if (!space || !find_free(&found, medium, space, block))
+        space = find_free(&found, medium, &medium->free, block) ? &medium->free : NULL;
+    uint64_t start = space ? found.address : medium->end;
+    uint64_t padding = padding_before(medium, start, block);
+    if (space) {
+        free_space_take_from(space, found, padding + block.size);
+    } else {
+        TRY(check_growth(medium, padding + block.size));
+        medium->end += padding + block.size;
+    }
+    *address = start + padding;
+    if (padding == 0)
+        return OK;
+    TRY(open_batch(medium));
+    return free_space_add(&medium->batch->padding, (struct stretch){start, padding});
+}
+
 status medium_allocate(uint64_t *address, struct medium *medium, uint64_t size, bool patchable)
 {
-    if (medium->batch && free_space_take(address, &medium->batch->padding, size))
+    uint64_t page = medium->page_size;
+    uint64_t whole = page > 0 && size > page ? round_up(size, page) : size;
+    TRY(place(address, medium, (struct request){whole, patchable && size <= MEDIUM_PAGE}));
+    return whole > size ? table_add(&medium->tails, hash_u64(*address + size), medium) : OK;
+}
+
+status medium_fill_page(struct medium *medium)
+{
+    uint64_t rest = round_up(medium->end, max_u64(medium->page_size, 1)) - medium->end;
+    if (rest == 0)
         return OK;
-    bool in_page = patchable && size <= MEDIUM_PAGE;
-    struct stretch found;
-    bool is_reused = find_free(&found, medium, size, in_page);
-    uint64_t start = is_reused ? found.address : medium->end;
-    uint64_t padding = in_page ? padding_before(medium, start, size) : 0;
-    if (!is_reused)
-        TRY(check_growth(medium, padding + size));
-    if (padding > 0) {
-        TRY(open_batch(medium));
-        TRY(free_space_add(&medium->batch->padding, (struct stretch){start, padding}));
-    }
-    if (is_reused)
-        free_space_take_from(&medium->free, found, padding + size);
-    else
-        medium->end += padding + size;
-    *address = start + padding;
+    TRY(check_growth(medium, rest));
+    TRY(free_space_add(&medium->free, (struct stretch){medium->end, rest}));
+    medium->end += rest;
     return OK;
 }
 
@@ -192,6 +223,11 @@ status medium_release(struct medium *medium, uint64_t address, uint64_t size)
     REQUIRE(address <= medium->end && size <= medium->end - address, E_CORRUPT,
             "%" PRIu64 " bytes to be freed at address %" PRIu64 " pass the end of the file", size,
             address);
+    uint64_t tail = hash_u64(address + size);
+    if (table_find(&medium->tails, tail, NULL, NULL)) {
+        table_remove(&medium->tails, tail, medium);
+        size = round_up(address + size, medium->page_size) - address;
+    }
     return VECTOR_PUSH(&medium->released, (struct stretch){address, size});
 }
 
@@ -226,6 +262,7 @@ void medium_abandon(struct medium *medium)
 {
     drop_batch(medium);
     VECTOR_FREE(&medium->released);
+    VECTOR_FREE(&medium->unshared);
 }
 
 void medium_free(struct medium *medium)
@@ -233,4 +270,6 @@ void medium_free(struct medium *medium)
     medium_abandon(medium);
     medium_forget(medium);
     free_space_free(&medium->free);
+    table_free(&medium->tails);
+    free(TAKE(medium->overlay));
 }

@@ -1,0 +1,223 @@
+#include "format/shared_table.h"
+
+#include <inttypes.h>
+
+#include "base/checked.h"
+#include "format/btree2.h"
+#include "format/checksum.h"
+#include "format/field.h"
+
+/* The bytes of an index header before its two addresses. */
+enum { INDEX_FIXED_SIZE = 14 };
+
+/* A record is of a message in the heap, or of one that is still in its only user's header. */
+enum { RECORD_IN_HEADER = 1, RECORD_TYPE = 6, RECORD_ADDRESS = 9, HEAP_RECORD_SIZE = 17 };
+
+static size_t table_size(unsigned count, struct widths widths)
+{
+    return SIGNATURE_BYTES + count * (INDEX_FIXED_SIZE + 2 * (size_t)widths.offset) +
+           CHECKSUM_BYTES;
+}
+
+static size_t list_size(size_t count)
+{
+    return SIGNATURE_BYTES + count * HEAP_RECORD_SIZE + CHECKSUM_BYTES;
+}
+
+/* These two structures have no version after the signature. */
+static status read_block(struct cursor *out, struct medium *medium, struct stretch place,
+                         const char *signature, const char *what)
+{
+    const uint8_t *bytes;
+    TRY(medium_read_verified(&bytes, medium, place.address, place.size, what, checksum_ends_block,
+                             NULL));
+    *out = cursor_over(bytes, place.size);
+    REQUIRE(cursor_match(out, signature), E_CORRUPT,
+            "%s at address %" PRIu64 " has the wrong signature", what, place.address);
+    return OK;
+}
+
+status shared_table_read(struct shared_table *out, struct medium *medium, struct bytes message)
+{
+    const char *what = "shared message table";
+    struct widths widths = medium->widths;
+    struct cursor c = cursor_over(message.data, message.size);
+    uint8_t version = cursor_u8(&c);
+    out->address = cursor_addr(&c, widths.offset);
+    out->count = cursor_u8(&c);
+    REQUIRE(!c.overrun && version == 0 && out->count <= SHARED_INDEXES_MAX, E_CORRUPT,
+            "%s message is damaged", what);
+    TRY(read_block(&c, medium, (struct stretch){out->address, table_size(out->count, widths)},
+                   "SMTB", what));
+    for (struct shared_index *index = out->indexes; index < out->indexes + out->count; index++) {
+        version = cursor_u8(&c);
+        REQUIRE(version == 0, E_UNSUPPORTED, "%s at address %" PRIu64 " has the unknown version %u",
+                what, out->address, version);
+        index->is_tree = cursor_u8(&c);
+        index->types = cursor_u16(&c);
+        index->least_size = cursor_u32(&c);
+        index->max_list = cursor_u16(&c);
+        index->min_tree = cursor_u16(&c);
+        index->count = cursor_u16(&c);
+        index->address = cursor_addr(&c, widths.offset);
+        index->heap = cursor_addr(&c, widths.offset);
+    }
+    return OK;
+}
+
+struct sharing_policy shared_table_policy(const struct shared_table *table)
+{
+    struct sharing_policy policy = {.index_count = table->count};
+    for (unsigned i = 0; i < table->count; i++) {
+        policy.indexes[i].types = table->indexes[i].types;
+        policy.indexes[i].least_size = table->indexes[i].least_size;
+        policy.max_list = table->indexes[i].max_list;
+        policy.min_tree = table->indexes[i].min_tree;
+    }
+    return policy;
+}
+
+static status write_block(uint64_t *address, struct medium *medium, struct buffer *image,
+                          size_t size)
+{
+    buffer_put_checksum(image, 0);
+    buffer_put_zeros(image, size - image->size);
+    TRY(buffer_status(image));
+    TRY(medium_allocate(address, medium, size, false));
+    return medium_write(medium, *address, image->data, size);
+}
+
+static status write_table(struct header *extension, struct medium *medium,
+                          struct shared_table *table)
+{
+    size_t width = medium->widths.offset;
+    CLEANUP(buffer_free) struct buffer image = {0};
+    buffer_put(&image, "SMTB", SIGNATURE_BYTES);
+    for (unsigned i = 0; i < table->count; i++) {
+        const struct shared_index *index = &table->indexes[i];
+        buffer_put_uint(&image, 0, 1);
+        buffer_put_uint(&image, index->is_tree, 1);
+        buffer_put_uint(&image, index->types, 2);
+        buffer_put_uint(&image, index->least_size, 4);
+        buffer_put_uint(&image, index->max_list, 2);
+        buffer_put_uint(&image, index->min_tree, 2);
+        buffer_put_uint(&image, index->count, 2);
+        buffer_put_uint(&image, index->address, width);
+        buffer_put_uint(&image, index->heap, width);
+    }
+    TRY(write_block(&table->address, medium, &image, table_size(table->count, medium->widths)));
+    uint8_t body[2 + sizeof(uint64_t)] = {0};
+    field_put(field_put(body + 1, table->address, width), table->count, 1);
+    return header_set(extension, (struct message){.type = MESSAGE_SHARED_TABLE,
+                                                  .flags = MESSAGE_CONSTANT | MESSAGE_UNSHAREABLE,
+                                                  .body = {body, 2 + width}});
+}
+
+status shared_table_create(struct header *extension, struct medium *medium,
+                           const struct sharing_policy *policy)
+{
+    struct shared_table table = {.count = policy->index_count};
+    REQUIRE(table.count <= SHARED_INDEXES_MAX && (policy->max_list | policy->min_tree) <= UINT16_MAX,
+            E_ARGUMENT, "the settings for shared messages are out of range");
+    unsigned taken = 0;
+    for (unsigned i = 0; i < table.count; i++) {
+        REQUIRE(!(taken & policy->indexes[i].types), E_ARGUMENT,
+                "one type of message is given to more than one shared message index");
+        taken |= policy->indexes[i].types;
+        table.indexes[i] = (struct shared_index){.is_tree = policy->max_list == 0,
+                                                 .types = (uint16_t)policy->indexes[i].types,
+                                                 .max_list = (uint16_t)policy->max_list,
+                                                 .min_tree = (uint16_t)policy->min_tree,
+                                                 .least_size = policy->indexes[i].least_size,
+                                                 .address = ADDR_UNDEF,
+                                                 .heap = ADDR_UNDEF};
+    }
+    return write_table(extension, medium, &table);
+}
+
+typedef VECTOR(struct btree_change) record_list;
+
+static int by_place(const void *a, const void *b)
+{
+    const struct message_place *x = a, *y = b;
+    return x->header != y->header ? compare_u64(x->header, y->header)
+                                  : compare_u64(x->type, y->type);
+}
+
+static status keep_unless_unshared(record_list *kept, const struct medium *medium,
+                                   const uint8_t *record)
+{
+    struct message_place place = {field_get(record + RECORD_ADDRESS, medium->widths.offset),
+                                  record[RECORD_TYPE]};
+    if (record[0] == RECORD_IN_HEADER &&
+        bsearch(&place, medium->unshared.items, medium->unshared.count, sizeof place, by_place))
+        return OK;
+    return VECTOR_PUSH(kept, (struct btree_change){.record = record});
+}
+
+static status prune_list(struct shared_index *index, struct medium *medium)
+{
+    const char *what = "shared message list";
+    REQUIRE(index->count <= index->max_list, E_CORRUPT, "%s at address %" PRIu64 " is overfull",
+            what, index->address);
+    struct cursor c;
+    TRY(read_block(&c, medium, (struct stretch){index->address, list_size(index->count)}, "SMLI",
+                   what));
+    AUTO_FREE record_list kept = {0};
+    for (size_t i = 0; i < index->count; i++)
+        TRY(keep_unless_unshared(&kept, medium, c.base + c.pos + i * HEAP_RECORD_SIZE));
+    if (kept.count == index->count)
+        return OK;
+    index->count = (uint16_t)kept.count;
+    CLEANUP(buffer_free) struct buffer image = {0};
+    buffer_put(&image, "SMLI", SIGNATURE_BYTES);
+    VECTOR_EACH (change, &kept)
+        buffer_put(&image, change->record, HEAP_RECORD_SIZE);
+    TRY(medium_release(medium, index->address, list_size(index->max_list)));
+    return write_block(&index->address, medium, &image, list_size(index->max_list));
+}
+
+/* Records with one hash sort by the messages themselves, so the tree is made anew in its order. */
+static status prune_tree(struct shared_index *index, struct medium *medium)
+{
+    struct btree2 tree;
+    TRY(btree2_open(&tree, medium, index->address, BTREE2_SHARED_MESSAGE));
+    REQUIRE(tree.shape.record_size == HEAP_RECORD_SIZE, E_CORRUPT,
+            "B-tree at address %" PRIu64 " has records of the wrong size", tree.address);
+    AUTO_FREE record_list kept = {0};
+    struct btree2_walk walk = {.tree = &tree};
+    for (const uint8_t *record;;) {
+        TRY(btree2_walk_next(&record, &walk));
+        if (!record)
+            break;
+        TRY(keep_unless_unshared(&kept, medium, record));
+    }
+    if (kept.count == btree2_count(&tree))
+        return OK;
+    index->count = (uint16_t)kept.count;
+    struct btree2 empty = btree2_new(medium, tree.shape);
+    TRY(btree2_destroy(&tree));
+    return btree2_update(&index->address, &empty, kept.items, kept.count, (struct btree_order){0});
+}
+
+status shared_table_prune(bool *changed, struct header *extension, struct medium *medium)
+{
+    const struct message *message = header_find(extension, MESSAGE_SHARED_TABLE);
+    if (!message || medium->unshared.count == 0)
+        return OK;
+    struct shared_table table;
+    TRY(shared_table_read(&table, medium, message->body));
+    VECTOR_SORT(&medium->unshared, by_place);
+    bool is_pruned = false;
+    for (struct shared_index *index = table.indexes; index < table.indexes + table.count; index++) {
+        uint64_t before = index->address;
+        if (before != ADDR_UNDEF)
+            TRY(index->is_tree ? prune_tree(index, medium) : prune_list(index, medium));
+        is_pruned |= index->address != before;
+    }
+    if (!is_pruned)
+        return OK;
+    *changed = true;
+    TRY(medium_release(medium, table.address, table_size(table.count, medium->widths)));
+    return write_table(extension, medium, &table);
+}
