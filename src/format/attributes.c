@@ -91,7 +91,8 @@ status attributes_check_fits(const struct header *header, const struct attribute
 static status unshare(struct bytes *part, bool *is_shared, enum message_type type,
                       struct medium *medium, struct pool *pool)
 {
-    struct message message = {.type = type, .flags = *is_shared ? MESSAGE_SHARED : 0, .body = *part};
+    struct message message = {
+        .type = type, .flags = *is_shared ? MESSAGE_SHARED : 0, .body = *part};
     const uint8_t *id;
     uint64_t owner;
     TRY(message_heap_id(&id, &message, medium->widths));
@@ -147,4 +148,9 @@ status attributes_update(struct header *header, struct medium *medium,
 status attributes_destroy(const struct header *header, struct medium *medium)
 {
     return catalog_destroy(&attribute_family, medium, header);
+}
+
+status attributes_destroy_heap(const struct header *header, struct medium *medium)
+{
+    return catalog_destroy_heap(&attribute_family, medium, header);
 }

@@ -52,5 +52,6 @@ struct attribute_change {
 MUST_CHECK status attributes_update(struct header *header, struct medium *medium,
                                     const struct attribute_change *changes, size_t count);
 
-/* Releases the storage outside the header. */
+/* Releases the storage outside the header, or only its heap. */
 MUST_CHECK status attributes_destroy(const struct header *header, struct medium *medium);
+MUST_CHECK status attributes_destroy_heap(const struct header *header, struct medium *medium);

@@ -287,3 +287,11 @@ status catalog_destroy(const struct message_family *family, struct medium *mediu
     TRY(catalog_open(&catalog, family, medium, header));
     return catalog.has_opened_dense ? dense_destroy(&catalog.dense) : OK;
 }
+
+status catalog_destroy_heap(const struct message_family *family, struct medium *medium,
+                            const struct header *header)
+{
+    CLEANUP(catalog_close) struct catalog catalog;
+    TRY(catalog_open(&catalog, family, medium, header));
+    return catalog.has_opened_dense ? fractal_heap_destroy(&catalog.dense.heap) : OK;
+}

@@ -66,6 +66,8 @@ MUST_CHECK status catalog_update(bool *is_empty, struct catalog *catalog, struct
                                  struct catalog_limits limits, const struct named_message *changes,
                                  size_t count);
 
-/* Releases the dense storage, if there is any. */
+/* Releases the dense storage, if there is any, or only its heap. */
 MUST_CHECK status catalog_destroy(const struct message_family *family, struct medium *medium,
                                   const struct header *header);
+MUST_CHECK status catalog_destroy_heap(const struct message_family *family, struct medium *medium,
+                                       const struct header *header);

@@ -130,7 +130,7 @@ status chunk_index_list(struct chunk_list *out, const struct chunk_index *index)
     return chunk_list_add(out, place, origin, index->layout->rank);
 }
 
-static status release_structure(const struct chunk_index *index)
+status chunk_index_destroy_structure(const struct chunk_index *index)
 {
     if (index->layout->address == ADDR_UNDEF || is_single(index))
         return OK;
@@ -167,7 +167,7 @@ static status rebuild(const struct chunk_index *index, const struct chunk_list *
 {
     CLEANUP(chunk_list_free) struct chunk_list chunks = {0};
     TRY(merge(&chunks, index, changes));
-    TRY(release_structure(index));
+    TRY(chunk_index_destroy_structure(index));
     use_btree2(index->layout);
     return chunk_btree_update(index, &chunks);
 }
@@ -232,5 +232,5 @@ status chunk_index_destroy(const struct chunk_index *index)
     TRY(chunk_index_list(&chunks, index));
     VECTOR_EACH (place, &chunks.places)
         TRY(medium_release(index->medium, place->address, place->size));
-    return release_structure(index);
+    return chunk_index_destroy_structure(index);
 }

@@ -83,3 +83,6 @@ MUST_CHECK status chunk_index_update(const struct chunk_index *index, const stru
 
 /* Releases the index and every chunk. */
 MUST_CHECK status chunk_index_destroy(const struct chunk_index *index);
+
+/* Releases the index alone. */
+MUST_CHECK status chunk_index_destroy_structure(const struct chunk_index *index);

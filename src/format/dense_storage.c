@@ -59,7 +59,8 @@ static status load(struct named_message *out, struct dense_storage *dense, const
     out->order = record_get(record, family->by_name.order);
     const uint8_t *id = record + family->by_name.id.position;
     out->shared_id = is_shared(&family->by_name, record) ? id : NULL;
-    TRY(out->shared_id ? shared_heap_read(&out->body, medium, family->type, id) : fractal_heap_read(&out->body, &dense->heap, id));
+    TRY(out->shared_id ? shared_heap_read(&out->body, medium, family->type, id)
+                       : fractal_heap_read(&out->body, &dense->heap, id));
     TRY_IN(family->identify(out, medium->widths), "fractal heap at address %" PRIu64,
            dense->heap.address);
     return OK;
@@ -188,7 +189,8 @@ static status queue_change(struct edit *edit, const struct record_layout *layout
         record = edit->records[step - edit->steps.items];
         field_put_bytes(record + layout->id.position, step->id, layout->id.size);
         field_put(record + layout->hash.position, step->key.hash, layout->hash.size);
-        field_put(record + layout->flags.position, step->change->shared_id ? MESSAGE_SHARED : 0, layout->flags.size);
+        field_put(record + layout->flags.position, step->change->shared_id ? MESSAGE_SHARED : 0,
+                  layout->flags.size);
         field_put(record + layout->order.position, step->change->order, layout->order.size);
     }
     return VECTOR_PUSH(&edit->changes, (struct btree_change){.key = key, .record = record});

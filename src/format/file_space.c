@@ -115,11 +115,11 @@ status file_space_take_up(struct medium *medium, const struct space_record *reco
 
 static struct space_manager new_manager(struct widths widths, unsigned expand_percent)
 {
-    return (struct space_manager){
-        .client = SPACE_OF_FILE,
-        .largest_allowed = min_u64(INT64_MAX, UINT64_MAX >> (64 - 8 * widths.length)),
-        .offset_bits = 63,
-        .expand_percent = expand_percent};
+    return (struct space_manager){.client = SPACE_OF_FILE,
+                                  .largest_allowed =
+                                      min_u64(INT64_MAX, UINT64_MAX >> (64 - 8 * widths.length)),
+                                  .offset_bits = 63,
+                                  .expand_percent = expand_percent};
 }
 
 static status add_section(stretch_list *list, uint64_t start, uint64_t end)

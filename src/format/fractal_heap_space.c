@@ -55,9 +55,9 @@ status heap_space_replace(struct heap_space_image *patch, struct heap_update *up
     new.list_allocated = space_manager_list_bound(&new, 1, medium->widths);
     size_t header_size = space_manager_header_size(medium->widths);
     size_t size = header_size + new.list_allocated;
-    bool fits_in_place = old.list != ADDR_UNDEF && old.list == old.address + header_size &&
-                         old.list_allocated == new.list_allocated &&
-                         size <= page_room(medium, old.address);
+    bool fits_in_place =
+        old.list != ADDR_UNDEF && old.list == old.address + header_size &&
+        old.list_allocated == new.list_allocated &&size <= page_room(medium, old.address);
     if (fits_in_place && update->room.size > 0) {
         patch->size = size;
         return encode(patch, new, update->room, medium->widths);

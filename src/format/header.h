@@ -82,8 +82,8 @@ struct header {
     /* Without the nil, continuation, link count and modification time messages. */
     VECTOR(struct message) messages;
     uint32_t types_in_table; /* A bit for each type that had MESSAGE_IN_TABLE when it was read. */
-    stretch_list chunks; /* Where it lies in the last commit, anchor first. Empty when new. */
-    struct pool pool;    /* Owns the message bodies. */
+    stretch_list chunks;     /* Where it lies in the last commit, anchor first. Empty when new. */
+    struct pool pool;        /* Owns the message bodies. */
 };
 
 /* A version 2 header with no messages, no address and no links. Allocates nothing. */

@@ -282,3 +282,13 @@ status links_destroy(const struct header *header, struct medium *medium)
         TRY(open_if_old(&is_old, &table, medium, header));
     return is_old ? symbol_table_destroy(&table) : catalog_destroy(&link_family, medium, header);
 }
+
+status links_destroy_heap(const struct header *header, struct medium *medium)
+{
+    bool is_old = false;
+    struct symbol_table table;
+    if (header_find(header, MESSAGE_SYMBOL_TABLE))
+        TRY(open_if_old(&is_old, &table, medium, header));
+    return is_old ? local_heap_destroy(&table.names)
+                  : catalog_destroy_heap(&link_family, medium, header);
+}

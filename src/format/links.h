@@ -65,5 +65,6 @@ struct link_change {
 MUST_CHECK status links_update(struct header *header, struct medium *medium,
                                const struct link_change *changes, size_t count);
 
-/* Releases the storage outside the header. */
+/* Releases the storage outside the header, or only its heap. */
 MUST_CHECK status links_destroy(const struct header *header, struct medium *medium);
+MUST_CHECK status links_destroy_heap(const struct header *header, struct medium *medium);

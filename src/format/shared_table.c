@@ -117,7 +117,8 @@ status shared_table_create(struct header *extension, struct medium *medium,
                            const struct sharing_policy *policy)
 {
     struct shared_table table = {.count = policy->index_count};
-    REQUIRE(table.count <= SHARED_INDEXES_MAX && (policy->max_list | policy->min_tree) <= UINT16_MAX,
+    REQUIRE(table.count <= SHARED_INDEXES_MAX &&
+                (policy->max_list | policy->min_tree) <= UINT16_MAX,
             E_ARGUMENT, "the settings for shared messages are out of range");
     unsigned taken = 0;
     for (unsigned i = 0; i < table.count; i++) {

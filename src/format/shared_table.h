@@ -48,4 +48,5 @@ struct sharing_policy shared_table_policy(const struct shared_table *table);
  * The second copies the old one, without the records of medium->unshared, if it has any. */
 MUST_CHECK status shared_table_create(struct header *extension, struct medium *medium,
                                       const struct sharing_policy *policy);
-MUST_CHECK status shared_table_prune(bool *changed, struct header *extension, struct medium *medium);
+MUST_CHECK status shared_table_prune(bool *changed, struct header *extension,
+                                     struct medium *medium);

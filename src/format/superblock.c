@@ -204,6 +204,7 @@ status superblock_create(struct superblock *superblock, struct medium *medium)
 
 status superblock_patch(struct superblock *superblock, struct medium *medium)
 {
+    REQUIRE(!medium->overlay, E_READ_ONLY, "the file's cache image has not been written back");
     TRY(extension_update(superblock, medium));
     medium->unshared.count = 0;
     TRY(medium_fill_page(medium));

@@ -37,8 +37,8 @@ struct medium {
     uint64_t base; /* As given to storage_set_base: pages are counted from the start of the file. */
     struct widths widths;
     unsigned group_leaf_k, group_node_k, chunk_node_k;
-    uint64_t page_size;  /* Of a paged file; otherwise zero. */
-    bool follows_writer; /* It is read while a SWMR writer has it open. */
+    uint64_t page_size;     /* Of a paged file; otherwise zero. */
+    bool follows_writer;    /* It is read while a SWMR writer has it open. */
     uint64_t end;           /* Reads stop here; allocation raises it when `free` has no room. */
     struct free_space free; /* What allocation draws on first. */
     stretch_list released;  /* What the batch makes unused. The caller empties it after a commit. */

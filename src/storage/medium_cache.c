@@ -71,7 +71,7 @@ static status add_entry(struct entry **out, struct medium_cache *cache, struct s
 static status load_up_to(struct medium *medium, struct entry *entry, uint64_t size)
 {
     TRY(medium_read_uncached(medium, entry->range.address + entry->loaded,
-                     entry->bytes + entry->loaded, size - entry->loaded));
+                             entry->bytes + entry->loaded, size - entry->loaded));
     entry->loaded = size;
     return OK;
 }

@@ -149,8 +149,8 @@ static void describe_group(const struct describer *describer, hid_t group, hid_t
     H5Gget_info(group, &info);
     H5Pget_link_creation_order(gcpl, &order);
     H5Pget_link_phase_change(gcpl, &most, &least);
-    PRINT(describer, "  links %llu order %u next %lld phases %u/%u", (unsigned long long)info.nlinks,
-          order, (long long)info.max_corder, most, least);
+    PRINT(describer, "  links %llu order %u next %lld phases %u/%u",
+          (unsigned long long)info.nlinks, order, (long long)info.max_corder, most, least);
     if (describer->physical)
         PRINT(describer, " storage %d", info.storage_type);
     char name[NAME_BYTES];

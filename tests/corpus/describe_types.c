@@ -105,11 +105,11 @@ void describe_selection(FILE *out, hid_t space)
         width *= blocks ? 2 : 1;
         hssize_t all =
             blocks ? H5Sget_select_hyper_nblocks(space) : H5Sget_select_elem_npoints(space);
-        size_t listed = (size_t)all < LISTED_COORDINATES / width ? (size_t)all
-                                                                 : LISTED_COORDINATES / width;
+        size_t listed =
+            (size_t)all < LISTED_COORDINATES / width ? (size_t)all : LISTED_COORDINATES / width;
         (void)fprintf(out, " of %lld", (long long)all);
-        if ((blocks ? H5Sget_select_hyper_blocklist : H5Sget_select_elem_pointlist)(
-                space, 0, listed, numbers) >= 0)
+        if ((blocks ? H5Sget_select_hyper_blocklist
+                    : H5Sget_select_elem_pointlist)(space, 0, listed, numbers) >= 0)
             count = listed * width;
     }
     for (size_t i = 0; i < count; i++)

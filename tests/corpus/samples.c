@@ -192,8 +192,9 @@ static void write_virtual(hid_t file)
 static const struct part {
     const char *name;
     void (*write)(hid_t file);
-} parts[] = {{"groups", write_groups}, {"indexes", write_indexes},       {"filters", write_filters},
-             {"types", write_types},   {"references", write_references}, {"virtual", write_virtual}};
+} parts[] = {{"groups", write_groups},         {"indexes", write_indexes},
+             {"filters", write_filters},       {"types", write_types},
+             {"references", write_references}, {"virtual", write_virtual}};
 
 static void write_file(const struct setting *setting, const struct part *part)
 {

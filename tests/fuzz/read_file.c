@@ -28,8 +28,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         abort();
     describe_file(&describer, INPUT);
     /* An identifier that a failed call left behind would keep the file open. */
-    if (H5Fget_obj_count(H5F_OBJ_ALL, H5F_OBJ_FILE | H5F_OBJ_DATASET | H5F_OBJ_GROUP |
-                                          H5F_OBJ_ATTR) != 0)
+    if (H5Fget_obj_count(H5F_OBJ_ALL,
+                         H5F_OBJ_FILE | H5F_OBJ_DATASET | H5F_OBJ_GROUP | H5F_OBJ_ATTR) != 0)
         abort();
     return 0;
 }
