@@ -225,5 +225,8 @@ status extension_update(struct superblock *superblock, struct medium *medium)
         TRY(store_driver_message(&changed, &header, medium));
     TRY(store_record(&header, superblock));
     superblock->is_extension_stale = false;
-    return changed ? header_write(&header, medium) : OK;
+    if (!changed)
+        return OK;
+    TRY(medium_fence(medium));
+    return header_write(&header, medium);
 }

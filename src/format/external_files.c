@@ -66,7 +66,7 @@ static status read_names(struct bytes *out, uint64_t address, struct medium *med
     uint64_t stored;
     TRY(storage_size(&stored, medium->storage));
     REQUIRE(address < stored, E_CORRUPT, "it lies past the end of the file");
-    TRY(storage_read(medium->storage, address, prefix, sizeof prefix));
+    TRY(medium_read_uncached(medium, address, prefix, sizeof prefix));
     struct cursor c = cursor_over(prefix, sizeof prefix);
     bool is_heap = cursor_match(&c, "HEAP") && cursor_u32(&c) == 0;
     uint64_t size = cursor_uint(&c, medium->widths.length);
@@ -79,7 +79,7 @@ static status read_names(struct bytes *out, uint64_t address, struct medium *med
     REQUIRE_MEMORY(names);
     names[size] = '\0';
     *out = (struct bytes){names, size};
-    return storage_read(medium->storage, data, names, size);
+    return medium_read_uncached(medium, data, names, size);
 }
 
 status external_files_decode(struct external_files *out, struct bytes body, struct medium *medium,

@@ -214,7 +214,7 @@ status heap_update_finish(uint64_t *address, struct heap_update *update)
     TRY(huge_finish(&final, update));
     TRY(write_header(update, &update->gained, PATCH_PREPARE));
     /* The new free section may lie in a block that only the new header reaches. */
-    TRY(medium_patch(update->heap->medium, PATCH_PREPARE, update->gained.space_manager, space.bytes,
+    TRY(medium_patch(update->heap->medium, PATCH_OFFER, update->gained.space_manager, space.bytes,
                      space.size));
     bool loses = lost->managed_count + lost->huge_count + lost->tiny_count > 0;
     return loses ? write_header(update, &final, PATCH_TIDY) : OK;

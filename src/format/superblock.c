@@ -136,7 +136,11 @@ static status read_rest(struct superblock *superblock, struct medium *medium, ui
         superblock->end = size;
     uint64_t stored_end = superblock->end;
     set_up_medium(medium, superblock);
-    medium->end = min_u64(stored_end, size);
+    /* The extension of a file in several members may lie far above the stored end. */
+    TRY(storage_recognise(medium->storage, "", (struct bytes){0}, &superblock->end));
+    if (superblock->end > stored_end)
+        size = superblock->end;
+    medium->end = min_u64(superblock->end, size);
     status result = extension_read(superblock, medium);
     REQUIRE(stored_end <= size || (result != OK && result != E_CORRUPT), E_TRUNCATED,
             "truncated file: it has %" PRIu64 " bytes, but its superblock says %" PRIu64,
@@ -212,7 +216,8 @@ status superblock_patch(struct superblock *superblock, struct medium *medium)
     REQUIRE(field_holds(superblock->base + medium->end + 1, width), E_LIMIT,
             "the file is too large for its %zu-byte addresses", width);
     superblock->end = medium->end;
-    uint8_t *image = superblock->image;
+    uint8_t *image = superblock->image, before[sizeof superblock->image];
+    memcpy(before, image, sizeof before);
     uint8_t *at = image + addresses_position(superblock->version);
     if (superblock->version == 3)
         at[-1] = superblock->open_flags;
@@ -227,6 +232,8 @@ status superblock_patch(struct superblock *superblock, struct medium *medium)
         field_put_zeros(at, ENTRY_CACHE_SIZE);
     else
         field_put(at, checksum_of(image, (size_t)(at - image)), CHECKSUM_BYTES);
+    if (memcmp(before, image, sizeof before) == 0)
+        return OK;
     return medium_patch(medium, PATCH_END_MARK, 0, image, encoded_size(superblock));
 }
 

@@ -22,6 +22,7 @@ struct widths {
 enum patch_phase {
     PATCH_END_MARK, /* The superblock's end-of-file address. */
     PATCH_PREPARE,  /* Adds to a structure without changing what any object holds. */
+    PATCH_OFFER,    /* Lists free room in what the phase before has added. */
     PATCH_SWITCH,   /* An object header: moves one object to the new commit. */
     PATCH_TIDY,     /* Hints that readers do not depend on. */
 };
@@ -38,6 +39,7 @@ struct medium {
     struct widths widths;
     unsigned group_leaf_k, group_node_k, chunk_node_k;
     uint64_t page_size;     /* Of a paged file; otherwise zero. */
+    bool durable;           /* A commit survives the loss of any writes since its last sync. */
     bool follows_writer;    /* It is read while a SWMR writer has it open. */
     uint64_t end;           /* Reads stop here; allocation raises it when `free` has no room. */
     struct free_space free; /* What allocation draws on first. */
@@ -106,12 +108,16 @@ MUST_CHECK status medium_write(struct medium *medium, uint64_t address, const vo
 MUST_CHECK status medium_patch(struct medium *medium, enum patch_phase phase, uint64_t address,
                                const void *bytes, size_t size);
 
+/* In a durable commit, the switches made so far are stored before any later one is written. */
+MUST_CHECK status medium_fence(struct medium *medium);
+
 /* Notes space that will be unused once the batch is committed. A range that passes `end` is
  * E_CORRUPT. medium_commit adds what is left of the padding before patchable blocks. */
 MUST_CHECK status medium_release(struct medium *medium, uint64_t address, uint64_t size);
 
 /* Writes the fresh blocks in a few large writes, makes the file at least `end` long, then writes
- * the patches. Empties the batch and the cache whatever the result. Makes no collective call. */
+ * the patches. Empties the batch and the cache whatever the result. Makes no collective call
+ * but storage_sync, and that only if `durable` is set. */
 MUST_CHECK status medium_commit(struct medium *medium);
 
 /* Drops the batch and `released`, after a failure. */

@@ -26,6 +26,7 @@ struct write_queue {
 
 struct medium_batch {
     struct write_queue fresh, patches[PATCH_PHASES];
+    VECTOR(struct write_queue) fenced; /* Switches that come before those in `patches`. */
 
     /* What allocation skipped to keep a block within a page, and has not handed out since. Only
      * these gaps may be overwritten to join two writes: any other may hold somebody's data. */
@@ -56,6 +57,9 @@ static void drop_batch(struct medium *medium)
     queue_free(&batch->fresh);
     for (int phase = 0; phase < PATCH_PHASES; phase++)
         queue_free(&batch->patches[phase]);
+    VECTOR_EACH (queue, &batch->fenced)
+        queue_free(queue);
+    VECTOR_FREE(&batch->fenced);
     free_space_free(&batch->padding);
 }
 
@@ -216,6 +220,16 @@ status medium_patch(struct medium *medium, enum patch_phase phase, uint64_t addr
     return size > 0 ? queue_add(&medium->batch->patches[phase], address, bytes, size) : OK;
 }
 
+status medium_fence(struct medium *medium)
+{
+    struct medium_batch *batch = medium->batch;
+    if (!medium->durable || !batch || batch->patches[PATCH_SWITCH].writes.count == 0)
+        return OK;
+    TRY(VECTOR_PUSH(&batch->fenced, batch->patches[PATCH_SWITCH]));
+    batch->patches[PATCH_SWITCH] = (struct write_queue){0};
+    return OK;
+}
+
 status medium_release(struct medium *medium, uint64_t address, uint64_t size)
 {
     if (size == 0)
@@ -239,15 +253,27 @@ static status lengthen_file(struct medium *medium)
     return size < medium->end ? storage_write(medium->storage, medium->end - 1, "", 1) : OK;
 }
 
+static status write_patches(struct medium *medium, struct write_queue *queue)
+{
+    TRY(queue_write(medium, queue, NULL));
+    return medium->durable && queue->writes.count > 0 ? storage_sync(medium->storage) : OK;
+}
+
 static status write_batch(struct medium *medium)
 {
     TRY(open_batch(medium));
-    TRY(free_space_list(&medium->released, &medium->batch->padding));
+    struct medium_batch *batch = medium->batch;
+    TRY(free_space_list(&medium->released, &batch->padding));
     TRY(write_fresh(medium));
     TRY(lengthen_file(medium));
-    for (int phase = 0; phase < PATCH_PHASES; phase++)
-        TRY(queue_write(medium, &medium->batch->patches[phase], NULL));
-    return OK;
+    if (medium->durable)
+        TRY(storage_sync(medium->storage));
+    for (int phase = PATCH_END_MARK; phase < PATCH_SWITCH; phase++)
+        TRY(write_patches(medium, &batch->patches[phase]));
+    VECTOR_EACH (queue, &batch->fenced)
+        TRY(write_patches(medium, queue));
+    TRY(write_patches(medium, &batch->patches[PATCH_SWITCH]));
+    return write_patches(medium, &batch->patches[PATCH_TIDY]);
 }
 
 status medium_commit(struct medium *medium)

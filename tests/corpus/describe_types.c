@@ -85,8 +85,12 @@ void describe_space(FILE *out, hid_t space)
     hsize_t dims[H5S_MAX_RANK], max_dims[H5S_MAX_RANK];
     int rank = H5Sget_simple_extent_dims(space, dims, max_dims);
     (void)fprintf(out, " space %d", H5Sget_simple_extent_type(space));
-    for (int d = 0; d < rank; d++)
-        (void)fprintf(out, " %llu/%lld", (unsigned long long)dims[d], (long long)max_dims[d]);
+    for (int d = 0; d < rank; d++) {
+        /* Stock reads the "unlimited" that it stored in a narrow length as a number. */
+        bool is_unlimited = max_dims[d] == UINT16_MAX || max_dims[d] == UINT32_MAX;
+        (void)fprintf(out, " %llu/%lld", (unsigned long long)dims[d],
+                      is_unlimited ? -1 : (long long)max_dims[d]);
+    }
 }
 
 void describe_selection(FILE *out, hid_t space)

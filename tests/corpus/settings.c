@@ -19,8 +19,8 @@ const struct setting settings[] = {
 #endif
     {"latest", LATEST, .node_k = 0},
     {"narrow", WIDEST, .offset_width = 4, .length_width = 4},
-    {"narrow_latest", LATEST, .offset_width = 4, .length_width = 4},
-    {"uneven", H5F_LIBVER_V18, H5F_LIBVER_LATEST, .offset_width = 4, .length_width = 8},
+    {"narrow_latest", LATEST, .offset_width = 4, .length_width = 8},
+    {"uneven", H5F_LIBVER_V18, H5F_LIBVER_LATEST, .offset_width = 8, .length_width = 4},
     {"user_block", WIDEST, .user_block = 1024},
     {"shared_list", WIDEST, .shared_list = 200},
     {"shared_tree", LATEST, .shared_list = 1},

@@ -123,7 +123,7 @@ static void read_shared(int count)
 
     run_stock_tool("h5repack", "-L --ssize=1:attr --ssize=1:dspace " PATH " shared.h5");
     rig_open(&rig, "shared.h5", STORAGE_READ);
-    assert_string_equal(rig.superblock.unwritable, "a shared message table");
+    assert_int_equal(rig.superblock.sharing.index_count, 2);
     CLEANUP(buffer_free) struct buffer shared = {0};
     assert_done(listing_of(&shared, &rig, true));
     assert_string_equal(buffer_text(&shared), buffer_text(&original));

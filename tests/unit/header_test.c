@@ -252,20 +252,19 @@ static void a_user_block_may_be_added_later(void **state)
     assert_stock_lists_alike(PATH);
 }
 
-static void features_that_forbid_writing_are_named(void **state)
+static void the_space_policy_is_read(void **state)
 {
     (void)state;
-    const char *cases[][2] = {{"-S PAGE", "paged file space"},
-                              {"-S FSM_AGGR -P 1", "persistent free space"}};
     struct rig rig;
     rig_create(&rig, PATH, plain);
     rig_close(&rig);
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        run_stock_tool("h5repack", "%s " PATH " repacked.h5", cases[i][0]);
-        rig_open(&rig, "repacked.h5", STORAGE_READ);
-        assert_string_equal(rig.superblock.unwritable, cases[i][1]);
-        rig_close(&rig);
-    }
+    run_stock_tool("h5repack", "-S PAGE -P 1 -T 7 -G 8192 " PATH " repacked.h5");
+    rig_open(&rig, "repacked.h5", STORAGE_READ);
+    assert_int_equal(rig.superblock.space.strategy, H5F_FSPACE_STRATEGY_PAGE);
+    assert_true(rig.superblock.space.persist);
+    assert_int_equal(rig.superblock.space.threshold, 7);
+    assert_int_equal(rig.medium.page_size, 8192);
+    rig_close(&rig);
 }
 
 int main(void)
@@ -278,7 +277,7 @@ int main(void)
         cmocka_unit_test(a_continuation_loop_is_caught),
         cmocka_unit_test(damage_gives_errors),
         cmocka_unit_test(a_user_block_may_be_added_later),
-        cmocka_unit_test(features_that_forbid_writing_are_named),
+        cmocka_unit_test(the_space_policy_is_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

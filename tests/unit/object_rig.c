@@ -38,6 +38,8 @@ void rig_open(struct rig *rig, const char *path, enum storage_mode mode)
     *rig = (struct rig){0};
     assert_done(storage_open_posix(&rig->medium.storage, path, mode, false));
     assert_done(superblock_read(&rig->superblock, &rig->medium));
+    if (mode == STORAGE_UPDATE)
+        assert_done(superblock_begin_updates(&rig->superblock, &rig->medium));
 }
 
 static void drop_changes(struct rig *rig)
