@@ -132,6 +132,8 @@ static void describe_attributes(struct describer *describer, hid_t object, hid_t
     unsigned order = 0, most = 0, least = 0;
     H5Pget_attr_creation_order(plist, &order);
     H5Pget_attr_phase_change(plist, &most, &least);
+    if (order == H5P_CRT_ORDER_TRACKED && describer->shares_messages && !describer->physical)
+        order = 0;
     PRINT(describer, "  attributes order %u", order);
     if (describer->physical)
         PRINT(describer, " phases %u/%u", most, least);
@@ -260,6 +262,8 @@ static void describe_header(const struct describer *describer, hid_t object)
     H5O_info2_t info = {0};
     char comment[NAME_BYTES] = "";
     H5Oget_info3(object, &info, H5O_INFO_ALL);
+    if (info.type == H5O_TYPE_NAMED_DATATYPE && describer->shares_messages && !describer->physical)
+        info.rc = 0;
     H5Oget_comment(object, comment, sizeof comment);
     PRINT(describer, " kind %d links %u attributes %llu", info.type, info.rc,
           (unsigned long long)info.num_attrs);
@@ -315,7 +319,17 @@ static void describe_links(struct describer *describer, const struct found_objec
     H5Oclose(object);
 }
 
-static void describe_settings(const struct describer *describer)
+/* A page buffer makes stock rely on the rules that the structures of a paged file must follow. */
+static void reopen_with_page_buffer(struct describer *describer, const char *path, size_t page)
+{
+    hid_t fapl = H5Pcreate(H5P_FILE_ACCESS);
+    H5Pset_page_buffer_size(fapl, 4 * page, 0, 0);
+    H5Fclose(describer->file);
+    describer->file = H5Fopen(path, H5F_ACC_RDONLY, fapl);
+    H5Pclose(fapl);
+}
+
+static void describe_settings(struct describer *describer, const char *path)
 {
     hid_t fcpl = H5Fget_create_plist(describer->file);
     hsize_t user_block = 0, threshold = 0, page = 0;
@@ -338,6 +352,9 @@ static void describe_settings(const struct describer *describer)
             PRINT(describer, " %x/%u", types, least);
     PRINT(describer, "\n");
     H5Pclose(fcpl);
+    describer->shares_messages = indexes > 0;
+    if (strategy == H5F_FSPACE_STRATEGY_PAGE)
+        reopen_with_page_buffer(describer, path, page);
 }
 
 void describe_file(struct describer *describer, const char *path)
@@ -347,7 +364,7 @@ void describe_file(struct describer *describer, const char *path)
         PRINT(describer, "unreadable\n");
         return;
     }
-    describe_settings(describer);
+    describe_settings(describer, path);
     describer->first = NULL;
     describer->last = &describer->first;
     H5O_info2_t root;

@@ -64,13 +64,10 @@ hid_t setting_creation_list(const struct setting *setting)
     return fcpl;
 }
 
-/* A page buffer makes stock rely on the rules of a paged file. */
 hid_t setting_access_list(const struct setting *setting)
 {
     hid_t fapl = MUST(H5Pcreate(H5P_FILE_ACCESS));
     MUST(H5Pset_libver_bounds(fapl, setting->low, setting->high));
-    if (setting->page_size > 0)
-        MUST(H5Pset_page_buffer_size(fapl, 64 * setting->page_size, 0, 0));
     H5AC_cache_image_config_t image = {H5AC__CURR_CACHE_IMAGE_CONFIG_VERSION, true, false,
                                        H5AC__CACHE_IMAGE__ENTRY_AGEOUT__NONE};
     /* Tutti reads cache images, but may refuse to make one. */
