@@ -14,7 +14,8 @@ struct describer {
     size_t most_bytes; /* Of a larger dataset, only two opposite corners are read. */
 
     hid_t file;
-    /* Stock then tracks every object's attribute order, and counts a datatype's users its own way. */
+    /* Stock then tracks every object's attribute order, and counts a datatype's users its own way.
+     */
     bool shares_messages;
     void *by_token;
     struct found_object *first, **last;

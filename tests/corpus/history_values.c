@@ -110,6 +110,15 @@ static bool is_self_contained(hid_t dataset)
     return result;
 }
 
+/* In stock, the rest of a contiguous dataset that is first written in part may hold anything. */
+static bool is_defined_throughout(hid_t dataset)
+{
+    hid_t dcpl = H5Dget_create_plist(dataset);
+    bool result = H5Pget_layout(dcpl) != H5D_CONTIGUOUS || H5Dget_storage_size(dataset) > 0;
+    H5Pclose(dcpl);
+    return result;
+}
+
 herr_t history_overwrite(struct history *history, hid_t target)
 {
     bool is_dataset = H5Iget_type(target) == H5I_DATASET;
@@ -119,7 +128,7 @@ herr_t history_overwrite(struct history *history, hid_t target)
     herr_t result = -1;
     if (count > 0 && H5Tget_size(type) > 0 && (size_t)count <= MOST_BYTES / H5Tget_size(type) &&
         (!is_dataset || is_self_contained(target))) {
-        if (is_dataset && draw(history, 2))
+        if (is_dataset && draw(history, 2) && is_defined_throughout(target))
             select_box(history, space);
         result = can_draw(type) ? write_drawn(history, target, type, space)
                                 : write_rotated(target, type, space);

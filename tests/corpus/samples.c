@@ -211,7 +211,7 @@ int main(void)
     static const struct setting tiny[] = {
         {"tiny", H5F_LIBVER_EARLIEST, H5F_LIBVER_LATEST, .offset_width = 2, .length_width = 2},
         {"tiny_offsets", H5F_LIBVER_LATEST, H5F_LIBVER_LATEST, .offset_width = 2,
-         .length_width = 4}};
+         .length_width = 8}};
     for (int i = 0; i < VALUES; i++)
         numbers[i] = i * i % 1000;
     for (const struct setting *setting = settings; setting->name; setting++)
