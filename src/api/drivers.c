@@ -1,74 +1,260 @@
-/* The identifiers of file drivers and VOL connectors. Programs compare against those that stock
- * comes with, and register their own at start-up, whether or not they go on to use them. Choosing
- * one that Tutti lacks is what fails. */
-#include "api/api.h"
-#include "api/ids.h"
+/* Which file drivers and VOL connectors exist. Programs compare identifiers against all those that
+ * stock comes with, so those that Tutti lacks have one too. Choosing it is what fails. */
+#include <unistd.h>
+
+#include "api/driver.h"
+#include "api/plist_internal.h"
 #include "api/startup.h"
+#include "base/checked.h"
+#include "storage/backend.h"
 
-#define BUILT_IN(X)                             \
-    X(H5FD_SEC2_id_g, H5I_VFL, "sec2")          \
-    X(H5FD_CORE_id_g, H5I_VFL, "core")          \
-    X(H5FD_LOG_id_g, H5I_VFL, "log")            \
-    X(H5FD_FAMILY_id_g, H5I_VFL, "family")      \
-    X(H5FD_MULTI_id_g, H5I_VFL, "multi")        \
-    X(H5FD_STDIO_id_g, H5I_VFL, "stdio")        \
-    X(H5FD_SPLITTER_id_g, H5I_VFL, "splitter")  \
-    X(H5FD_MPIO_id_g, H5I_VFL, "mpio")          \
-    X(H5FD_DIRECT_id_g, H5I_VFL, "direct")      \
-    X(H5FD_ROS3_id_g, H5I_VFL, "ros3")          \
-    X(H5FD_ONION_id_g, H5I_VFL, "onion")        \
-    X(H5VL_NATIVE_g, H5I_VOL, H5VL_NATIVE_NAME) \
-    X(H5VL_PASSTHRU_g, H5I_VOL, H5VL_PASSTHRU_NAME)
+enum {
+    ANY_FILE = H5FD_FEAT_AGGREGATE_METADATA | H5FD_FEAT_ACCUMULATE_METADATA | H5FD_FEAT_DATA_SIEVE |
+               H5FD_FEAT_AGGREGATE_SMALLDATA,
+    PLAIN_FILE = ANY_FILE | H5FD_FEAT_DEFAULT_VFD_COMPATIBLE,
+    POSIX_FILE = PLAIN_FILE | H5FD_FEAT_POSIX_COMPAT_HANDLE | H5FD_FEAT_SUPPORTS_SWMR_IO,
+    IMAGE = ANY_FILE | H5FD_FEAT_ALLOW_FILE_IMAGE | H5FD_FEAT_CAN_USE_FILE_IMAGE_CALLBACKS,
+    UNBUFFERED = H5FD_FEAT_AGGREGATE_METADATA | H5FD_FEAT_AGGREGATE_SMALLDATA |
+                 H5FD_FEAT_DEFAULT_VFD_COMPATIBLE,
+    MEMBERS = H5FD_FEAT_DATA_SIEVE | H5FD_FEAT_AGGREGATE_SMALLDATA | H5FD_FEAT_USE_ALLOC_SIZE |
+              H5FD_FEAT_PAGED_AGGR,
+};
 
-#define AS_GLOBAL(global, ...) hid_t global = H5I_INVALID_HID;
+static status plain_open(struct storage **out, const struct opening *opening)
+{
+    return storage_open_posix(out, opening->path, opening->mode, opening->locking);
+}
+
+status plain_remove(const struct opening *opening)
+{
+    return unlink(opening->path) == 0 ? OK
+                                      : storage_system_failure(E_NO_FILE, "delete", opening->path);
+}
+
+static status core_remove(const struct opening *opening)
+{
+    return core_settings_of(opening->fapl)->backing_store ? plain_remove(opening) : OK;
+}
+
+static const struct driver plain_driver = {.open = plain_open, .remove = plain_remove};
+static const struct driver direct_driver = {
+    .class.fapl_size = sizeof(struct direct_settings), .open = plain_open, .remove = plain_remove};
+static const struct driver core_driver = {
+    .class.fapl_size = sizeof(struct core_settings), .open = core_open, .remove = core_remove};
+static const struct driver lacking_driver;
+
+/* Kind, name, features, behaviour. */
+#define BUILT_IN(X)                                               \
+    X(SEC2, "sec2", POSIX_FILE, plain_driver)                     \
+    X(CORE, "core", IMAGE, core_driver)                           \
+    X(LOG, "log", POSIX_FILE, log_driver)                         \
+    X(FAMILY, "family", ANY_FILE, family_driver)                  \
+    X(MULTI, "multi", MEMBERS, multi_driver)                      \
+    X(STDIO, "stdio", PLAIN_FILE, plain_driver)                   \
+    X(SPLITTER, "splitter", 0, splitter_driver)                   \
+    X(MPIO, "mpio", UNBUFFERED | H5FD_FEAT_HAS_MPI, plain_driver) \
+    X(DIRECT, "direct", UNBUFFERED, direct_driver)                \
+    X(ROS3, "ros3", 0, lacking_driver)                            \
+    X(ONION, "onion", 0, lacking_driver)
+
+#define AS_GLOBAL(kind, ...) hid_t H5FD_##kind##_id_g = H5I_INVALID_HID;
 BUILT_IN(AS_GLOBAL)
+hid_t H5VL_NATIVE_g = H5I_INVALID_HID;
+hid_t H5VL_PASSTHRU_g = H5I_INVALID_HID;
 
 /* Stock's switch for MPI derived datatypes, which Tutti does not consult. */
 bool H5FD_mpi_opt_types_g = true;
 
-/* The object of a predefined one is its name, and of a registered one its H5FD_class_t. */
+static struct driver built_in[DRIVER_REGISTERED];
+
+/* Stands for whatever HDF5_DRIVER names, if that is not built in. */
+static const struct driver unknown_driver = {.class.name = "unknown", .id = H5I_INVALID_HID};
+
+/* The object of a connector's identifier is its name. */
 status drivers_start(void)
 {
-#define AS_REGISTRATION(global, kind, name) TRY(id_predefine(&global, kind, name));
-    BUILT_IN(AS_REGISTRATION)
-    return OK;
+#define AS_ROW(kind, name, features, behaviour) \
+    [DRIVER_##kind] = {&H5FD_##kind##_id_g, H5_VFD_##kind, name, features, &behaviour},
+    static const struct {
+        hid_t *global;
+        H5FD_class_value_t value;
+        const char *name;
+        unsigned long features;
+        const struct driver *behaviour;
+    } rows[] = {BUILT_IN(AS_ROW)};
+    for (enum driver_kind kind = 0; kind < COUNT_OF(rows); kind++) {
+        struct driver *driver = &built_in[kind];
+        *driver = *rows[kind].behaviour;
+        built_in_callbacks(&driver->class);
+        driver->class.value = rows[kind].value;
+        driver->class.name = rows[kind].name;
+        driver->kind = kind;
+        driver->features = rows[kind].features;
+        TRY(id_predefine(rows[kind].global, H5I_VFL, driver));
+        driver->id = *rows[kind].global;
+    }
+    TRY(id_predefine(&H5VL_NATIVE_g, H5I_VOL, H5VL_NATIVE_NAME));
+    return id_predefine(&H5VL_PASSTHRU_g, H5I_VOL, H5VL_PASSTHRU_NAME);
 }
 
-static status check_driver(const H5FD_class_t *driver)
+const struct driver *driver_built_in(enum driver_kind kind)
 {
-    REQUIRE(driver, E_ARGUMENT, "the driver class is NULL");
-    REQUIRE(driver->version == H5FD_CLASS_VERSION, E_ARGUMENT,
-            "the driver class has version %u, not %d", driver->version, H5FD_CLASS_VERSION);
-    REQUIRE(driver->open && driver->close && driver->read && driver->write && driver->get_eoa &&
-                driver->set_eoa && driver->get_eof,
-            E_ARGUMENT, "a driver needs open, close, read, write, get_eoa, set_eoa and get_eof");
-    return OK;
+    return &built_in[kind];
 }
 
-static status close_driver(void *object)
+static bool is_wanted(const struct driver *driver, const char *name, H5FD_class_value_t value)
 {
-    AUTO_FREE H5FD_class_t *driver = object;
-    REQUIRE(!driver->terminate || driver->terminate() >= 0, E_CALLBACK,
-            "the terminate callback of a file driver failed");
+    return driver->open && (name ? driver->class.name && strcmp(driver->class.name, name) == 0
+                                 : driver->class.value == value);
+}
+
+static const struct driver *find(const char *name, H5FD_class_value_t value)
+{
+    for (enum driver_kind kind = 0; kind < DRIVER_REGISTERED; kind++)
+        if (is_wanted(&built_in[kind], name, value))
+            return &built_in[kind];
+    for (const struct driver *driver = registered_first(); driver; driver = driver->next)
+        if (is_wanted(driver, name, value))
+            return driver;
+    return NULL;
+}
+
+const struct driver *driver_named(const char *name)
+{
+    return find(name, H5_VFD_INVALID);
+}
+
+const struct driver *driver_numbered(H5FD_class_value_t value)
+{
+    return find(NULL, value);
+}
+
+status driver_features(unsigned long *out, const struct driver *driver)
+{
+    *out = driver->features;
+    REQUIRE(driver->kind != DRIVER_REGISTERED || !driver->class.query ||
+                driver->class.query(NULL, out) >= 0,
+            E_CALLBACK, "the query callback of a file driver failed");
     return OK;
 }
 
-hid_t H5FDregister(const H5FD_class_t *driver)
+/* The shared defaults are never freed, so they may point at what they do not own. */
+void driver_from_environment(struct fapl *defaults)
+{
+    const char *name = getenv("HDF5_DRIVER");
+    defaults->driver = &built_in[DRIVER_SEC2];
+    if (!name || !name[0])
+        return;
+    if (strcmp(name, "split") == 0) {
+        defaults->driver_settings = (void *)split_default_settings();
+        name = "multi";
+    }
+    const struct driver *driver = driver_named(strcmp(name, "core_paged") == 0 ? "core" : name);
+    defaults->driver = driver ? driver : &unknown_driver;
+}
+
+status driver_check_known(const struct driver *driver)
+{
+    const char *asked = getenv("HDF5_DRIVER");
+    REQUIRE(driver != &unknown_driver, E_UNSUPPORTED,
+            "HDF5_DRIVER is \"%s\", but Tutti has no such file driver", asked ? asked : "");
+    return OK;
+}
+
+static status check_usable(const struct fapl *fapl)
+{
+    TRY(driver_check_known(fapl->driver));
+    unsigned long features;
+    TRY(driver_features(&features, fapl->driver));
+    REQUIRE(!fapl->image.bytes || (features & H5FD_FEAT_ALLOW_FILE_IMAGE), E_ARGUMENT,
+            "the list has a file image, which needs the core driver");
+    return OK;
+}
+
+status opening_prepare(struct opening *out, const char *path, enum storage_mode mode, hid_t access)
+{
+    const struct fapl *fapl = plist_fapl(access);
+    if (!fapl)
+        return E_IDENTIFIER;
+    *out = (struct opening){
+        path, mode, storage_locking_wanted(fapl->use_file_locking, fapl->ignore_disabled_locks),
+        access, fapl};
+    return check_usable(fapl);
+}
+
+status opening_of_member(struct opening *out, const struct opening *whole, const char *path,
+                         hid_t access)
+{
+    static const struct fapl plain = {.driver = &built_in[DRIVER_SEC2]};
+    const struct fapl *fapl = access == H5P_DEFAULT ? &plain : plist_fapl(access);
+    if (!fapl)
+        return E_IDENTIFIER;
+    REQUIRE(fapl->driver->kind != DRIVER_MPIO, E_UNSUPPORTED,
+            "Tutti does not support the mpio driver beneath another driver");
+    *out = (struct opening){path, whole->mode, whole->locking, access, fapl};
+    return check_usable(fapl);
+}
+
+status opening_first_path(struct buffer *out, const struct opening *opening)
+{
+    if (opening->fapl->driver->first_path)
+        TRY(opening->fapl->driver->first_path(out, opening));
+    else
+        buffer_print(out, "%s", opening->path);
+    return buffer_status(out);
+}
+
+status opening_exists(bool *out, const struct opening *opening)
+{
+    if (opening->fapl->driver->kind == DRIVER_REGISTERED) {
+        struct opening trial = *opening;
+        struct storage *storage = NULL;
+        trial.mode = STORAGE_READ;
+        trial.locking = LOCKING_OFF;
+        *out = opening_run(&storage, &trial) == OK;
+        error_clear();
+        return storage_close(storage);
+    }
+    CLEANUP(buffer_free) struct buffer path = {0};
+    struct file_identity identity;
+    TRY(opening_first_path(&path, opening));
+    *out = storage_identify(&identity, buffer_text(&path));
+    return OK;
+}
+
+status opening_mode(enum storage_mode *out, const struct opening *opening, unsigned flags)
+{
+    bool exists = true;
+    if ((flags & (H5F_ACC_CREAT | H5F_ACC_EXCL | H5F_ACC_TRUNC)) == H5F_ACC_CREAT)
+        TRY(opening_exists(&exists, opening));
+    if (flags & H5F_ACC_EXCL || !exists)
+        *out = STORAGE_CREATE_NEW;
+    else if (flags & H5F_ACC_TRUNC)
+        *out = STORAGE_REPLACE;
+    else
+        *out = flags & H5F_ACC_RDWR ? STORAGE_UPDATE : STORAGE_READ;
+    return OK;
+}
+
+htri_t H5FDis_driver_registered_by_name(const char *name)
 {
     API_SCOPE;
-    if (check_driver(driver) != OK)
-        return H5I_INVALID_HID;
-    H5FD_class_t *copy = malloc(sizeof *copy);
-    if (!copy)
-        return api_herr(FAIL(E_MEMORY, "out of memory"));
-    *copy = *driver;
-    return id_register(H5I_VFL, copy, close_driver);
+    return VALID(name, "the driver's name is NULL") ? driver_named(name) != NULL : -1;
 }
 
-herr_t H5FDunregister(hid_t driver_id)
+htri_t H5FDis_driver_registered_by_value(H5FD_class_value_t value)
 {
     API_SCOPE;
-    return api_herr(id_release(driver_id, H5I_VFL));
+    return driver_numbered(value) != NULL;
+}
+
+herr_t H5FDdriver_query(hid_t id, unsigned long *features)
+{
+    API_SCOPE;
+    const struct driver *driver = id_object(id, H5I_VFL);
+    return driver && VALID(features, "the pointer for the result is NULL")
+               ? api_herr(driver_features(features, driver))
+               : -1;
 }
 
 herr_t H5VLclose(hid_t connector_id)

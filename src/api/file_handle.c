@@ -3,7 +3,8 @@
 #include <unistd.h>
 
 #include "api/api.h"
-#include "api/plist.h"
+#include "api/file_request.h"
+#include "api/mount.h"
 #include "api/startup.h"
 #include "transfer/session.h"
 #include "transfer/transfer.h"
@@ -35,11 +36,10 @@ static status shut(struct file_handle *handle)
 status file_handle_release(struct file_handle *handle)
 {
     if (--handle->holders > 0)
-        return OK;
+        return mounts_reap(handle);
     struct failure first = {0};
     (void)error_keep(&first, shut(handle));
-    if (handle->access > H5P_DEFAULT)
-        (void)error_keep(&first, id_release(handle->access, H5I_GENPROP_LST));
+    (void)error_keep(&first, id_unhold(handle->access));
     object_release(handle->root.object);
     if (handle->file)
         file_release(handle->file);
@@ -54,7 +54,7 @@ status file_handle_release(struct file_handle *handle)
 
 void file_handle_drop(struct file_handle *handle)
 {
-    if (handle->holders > 1) {
+    if (handle->holders > 1 + mounts_holding(handle)) {
         handle->holders--;
         return;
     }
@@ -96,9 +96,20 @@ static status handle_new(struct file_handle **out, const char *name, hid_t fapl)
     handle->name = strdup(name);
     REQUIRE_MEMORY(handle->root.path && handle->name);
     TRY(find_folder(&handle->folder, name));
-    if (fapl != H5P_DEFAULT)
-        handle->access = plist_copy(fapl, H5P_CLS_FILE_ACCESS_ID_g);
-    return handle->access < 0 ? error_latest()->code : OK;
+    return fapl == H5P_DEFAULT ? OK : plist_hold_access(&handle->access, fapl);
+}
+
+/* Two openings of one file share its lock and its way of reading. */
+static status check_agrees(const struct file_handle *handle, const struct file_handle *earlier)
+{
+    if (handle->file->parallel || handle->file != earlier->file)
+        return OK;
+    REQUIRE(handle->locking == earlier->locking, E_NO_FILE,
+            "file locking flag values don't match: %s is already open with another setting",
+            handle->name);
+    REQUIRE(!handle->follows_writer || earlier->follows_writer || handle->file->writable, E_NO_FILE,
+            "%s is already open without H5F_ACC_SWMR_READ", handle->name);
+    return OK;
 }
 
 static status attach(struct file_handle *handle)
@@ -108,6 +119,10 @@ static status attach(struct file_handle *handle)
         last = &(*last)->next;
     *last = handle;
     handle->open = true;
+    for (const struct file_handle *other = handles; other != handle; other = other->next) {
+        TRY(check_agrees(handle, other));
+        handle->small_headers |= other->file == handle->file && other->small_headers;
+    }
     struct file *file = handle->file;
     if (handle->degree == H5F_CLOSE_DEFAULT && !file->parallel)
         handle->degree = H5F_CLOSE_WEAK;
@@ -130,65 +145,51 @@ static status hand_over(struct file_handle **out, struct file_handle *handle, st
     return made;
 }
 
-static status draw_blueprint(struct file_blueprint *out, hid_t fcpl_id, const struct fapl *fapl)
+status file_handle_admit_readers(struct file_handle *handle)
 {
-    const struct fcpl *fcpl = plist_fcpl(fcpl_id);
-    if (!fcpl)
-        return E_IDENTIFIER;
-    REQUIRE(fapl->alignment <= 1 || fcpl->user_block % fapl->alignment == 0, E_ARGUMENT,
-            "the user block's size must be a multiple of the alignment");
-    out->superblock = (struct superblock){.version = fapl->low_bound >= H5F_LIBVER_V110 ? 3 : 2,
-                                          .base = fcpl->user_block,
-                                          .widths = fcpl->widths,
-                                          .group_leaf_k = fcpl->group_leaf_k,
-                                          .group_node_k = fcpl->group_node_k,
-                                          .chunk_node_k = fcpl->chunk_node_k,
-                                          .space = fcpl->space,
-                                          .sharing = fcpl->sharing};
-    out->root_header = plist_ocpl(fcpl_id)->header;
-    out->root_links = plist_gcpl(fcpl_id)->links;
-    return OK;
+    struct file *file = handle->file;
+    TRY(file_check_writable(file));
+    REQUIRE(!file->parallel, E_UNSUPPORTED,
+            "Tutti does not support a single writer with many readers (SWMR) on the mpio driver");
+    REQUIRE(file->superblock.version >= 3, E_ARGUMENT,
+            "SWMR needs a file superblock version of at least 3: create %s with a low version "
+            "bound of H5F_LIBVER_V110 or later",
+            handle->name);
+    if (file->low_bound < H5F_LIBVER_V110)
+        file->low_bound = H5F_LIBVER_V110;
+    file->has_readers = true;
+    TRY(session_flush(file, false));
+    /* A shared lock lets readers in, and still keeps a second writer out. */
+    return handle->locking == LOCKING_OFF ? OK
+                                          : storage_lock(file->medium.storage, LOCK_KIND_SHARED);
 }
 
-static struct open_request request_of(const char *name, enum storage_mode mode,
-                                      const struct fapl *fapl)
-{
-    bool parallel = fapl->driver == DRIVER_MPIO;
-    return (struct open_request){.path = name,
-                                 .team = parallel ? fapl->team : team_alone(),
-                                 .mode = mode,
-                                 .parallel = parallel,
-                                 .in_memory = fapl->driver == DRIVER_CORE,
-                                 .write_back = fapl->core_backing_store,
-                                 .lock = !parallel && storage_wants_lock(fapl->use_file_locking),
-                                 .hints = fapl->hints,
-                                 .low_bound = fapl->low_bound,
-                                 .high_bound = fapl->high_bound,
-                                 .alignment = fapl->alignment,
-                                 .alignment_threshold = fapl->alignment_threshold};
-}
-
-status file_handle_open(struct file_handle **out, const char *name, enum storage_mode mode,
-                        hid_t fcpl, hid_t fapl_id, status ready)
+status file_handle_open(struct file_handle **out, const char *name, unsigned flags, hid_t fcpl,
+                        hid_t fapl_id, status ready)
 {
     const struct fapl *fapl = plist_fapl(fapl_id);
+    CLEANUP(file_request_free) struct file_request request = {0};
     if (!fapl)
         return E_IDENTIFIER;
-    struct open_request request = request_of(name, mode, fapl);
+    TRY(access_team(&request.open.team, fapl));
     struct file_handle *handle = NULL;
     struct file *file = NULL;
-    if (ready == OK && (!name || !name[0]))
-        ready = FAIL(E_ARGUMENT, "invalid file name: it is empty");
-    if (ready == OK && (mode == STORAGE_CREATE_NEW || mode == STORAGE_REPLACE))
-        ready = draw_blueprint(&request.blueprint, fcpl, fapl);
+    if (ready == OK)
+        ready = file_request_make(&request, name, flags, fcpl, fapl_id);
     if (ready == OK)
         ready = handle_new(&handle, name, fapl_id);
-    status opened = session_open(&file, &request, ready);
-    if (handle) {
-        handle->file = file;
-        handle->degree = fapl->close_degree;
-    }
-    return handle ? hand_over(out, handle, opened) : opened;
+    status opened = session_open(&file, &request.open, ready);
+    if (!handle)
+        return opened;
+    handle->file = file;
+    handle->degree = fapl->close_degree;
+    handle->locking = request.opening.locking;
+    handle->follows_writer = request.open.follows_writer;
+    TRY(hand_over(out, handle, opened));
+    opened = flags & H5F_ACC_SWMR_WRITE ? file_handle_admit_readers(handle) : OK;
+    if (opened != OK)
+        file_handle_drop(handle);
+    return opened;
 }
 
 status file_handle_reopen(struct file_handle **out, const struct file_handle *original)
@@ -200,6 +201,8 @@ status file_handle_reopen(struct file_handle **out, const struct file_handle *or
         handle->file = file_retain(original->file);
         handle->file->users++;
         handle->degree = original->degree;
+        handle->locking = original->locking;
+        handle->follows_writer = original->follows_writer;
     }
     return hand_over(out, handle, made);
 }
@@ -226,7 +229,7 @@ static status close_identifier(void *object)
     handle->id = H5I_INVALID_HID;
     if (handle->degree == H5F_CLOSE_STRONG)
         (void)error_keep(&first, close_objects(handle));
-    if (handle->degree == H5F_CLOSE_DEFAULT && !handle->parent)
+    if (handle->degree == H5F_CLOSE_DEFAULT && !handle->parent && mounts_holding(handle) == 0)
         (void)error_keep(&first, shut(handle));
     else if (handle->open && handle->holders > 1 && handle->file->team->size == 1)
         (void)error_keep(&first, session_flush(handle->file, false));

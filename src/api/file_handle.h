@@ -12,24 +12,31 @@ struct file_handle {
     unsigned holders;         /* Locations, and the identifier. */
     bool open;
     H5F_close_degree_t degree; /* The default only for a parallel file. */
-    hid_t access;              /* A copy of the access list, or H5P_DEFAULT. */
-    char *name;                /* As the program gave it. */
-    char *folder;              /* The absolute path of the folder that it is in. */
-    struct file *parent;       /* The file whose link led here, or NULL. */
+    hid_t access;              /* A held copy of the access list, or H5P_DEFAULT. */
+    enum storage_locking locking;
+    bool follows_writer;        /* H5F_ACC_SWMR_READ */
+    bool atomic, small_headers; /* Stored for the calls that return them. */
+    char *name;                 /* As the program gave it. */
+    char *folder;               /* The absolute path of the folder that it is in. */
+    struct file *parent;        /* The file whose link led here, or NULL. */
 };
 
-/* These give a handle with one holder. `fcpl` is used only by the modes that create. A failure of
- * the caller's own checks (`ready`) fails every rank. */
-MUST_CHECK status file_handle_open(struct file_handle **out, const char *name,
-                                   enum storage_mode mode, hid_t fcpl, hid_t fapl, status ready);
+/* These give a handle with one holder. `flags` are H5F_ACC_*, with H5F_ACC_TRUNC or H5F_ACC_EXCL to
+ * create the file. A failure of the caller's own checks (`ready`) fails every rank. */
+MUST_CHECK status file_handle_open(struct file_handle **out, const char *name, unsigned flags,
+                                   hid_t fcpl, hid_t fapl, status ready);
 MUST_CHECK status file_handle_reopen(struct file_handle **out, const struct file_handle *handle);
 
 /* Opens, for this rank alone, a file that `from` names. A relative name is looked for under each
  * folder in the environment variable `variable`, under `prefix` (which may be NULL), beside `from`,
- * and in the working folder. H5P_DEFAULT and H5F_ACC_DEFAULT mean the settings of `from`. */
+ * and in the working folder. H5P_DEFAULT and H5F_ACC_DEFAULT mean the settings of `from`.
+ * E_NOT_FOUND means that there is no such file. */
 MUST_CHECK status file_handle_follow(struct file_handle **out, struct file_handle *from,
                                      const char *name, const char *variable, const char *prefix,
                                      hid_t fapl, unsigned flags);
+
+/* Starts single-writer, multiple-reader access. */
+MUST_CHECK status file_handle_admit_readers(struct file_handle *handle);
 
 /* Counts one holder fewer; with the last, closes the file. */
 MUST_CHECK status file_handle_release(struct file_handle *handle);
@@ -44,3 +51,7 @@ hid_t file_handle_identify(struct file_handle *handle);
 struct file_handle *file_handle_first(void);
 
 struct file_handle *id_file(hid_t id);
+
+/* The file of a file identifier if it can still be used and `out`, a place for a result, is not
+ * NULL; otherwise NULL with the error recorded. */
+struct file *file_to_ask(hid_t id, const void *out);

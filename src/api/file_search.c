@@ -1,9 +1,11 @@
 /* Finding and opening a file that another file names. */
+#include "api/driver.h"
 #include "api/file_handle.h"
 
 struct search {
     struct file_handle *from;
     const char *name;
+    struct opening opening; /* For any path that is tried. */
     struct buffer path;
     struct file_identity identity;
     bool found;
@@ -23,7 +25,11 @@ static void look_in(struct search *search, const char *folder, size_t length)
     }
     buffer_print(&search->path, "%.*s%s%s", (int)length, folder, length > 0 ? "/" : "",
                  search->name);
-    search->found = storage_identify(&search->identity, buffer_text(&search->path));
+    search->opening.path = buffer_text(&search->path);
+    if (opening_exists(&search->found, &search->opening) != OK)
+        error_clear(); /* The driver can make nothing of this name. */
+    if (search->found)
+        (void)storage_identify(&search->identity, search->opening.path);
 }
 
 /* A file named by an absolute path may have moved, so it is then looked for by its last part. */
@@ -67,27 +73,48 @@ static bool file_in_memory(const char *name)
     return false;
 }
 
+static unsigned flags_to_follow(const struct file_handle *from, unsigned flags)
+{
+    const struct file *parent = from->file;
+    if (flags == H5F_ACC_DEFAULT)
+        flags = parent->writable       ? H5F_ACC_RDWR
+                : from->follows_writer ? H5F_ACC_SWMR_READ
+                                       : H5F_ACC_RDONLY;
+    /* Ranks that each opened it for writing would ruin it. */
+    return parent->team->size > 1 ? flags & H5F_ACC_SWMR_READ : flags;
+}
+
+/* One rank opens the file alone, and the settings of a registered driver may stand for one file. */
+static bool can_follow_with(hid_t access, bool inherited)
+{
+    const struct fapl *fapl = plist_fapl(access);
+    return !fapl ||
+           (fapl->driver->kind != DRIVER_MPIO &&
+            !(inherited && fapl->driver->kind == DRIVER_REGISTERED && !fapl->driver->class.cmp));
+}
+
 status file_handle_follow(struct file_handle **out, struct file_handle *from, const char *name,
                           const char *variable, const char *prefix, hid_t fapl, unsigned flags)
 {
+    bool inherited = fapl == H5P_DEFAULT;
+    if (inherited)
+        fapl = from->access;
+    if (!can_follow_with(fapl, inherited))
+        fapl = H5P_DEFAULT;
     struct search search = {.from = from, .name = name};
+    TRY(opening_prepare(&search.opening, name, STORAGE_READ, fapl));
     look_everywhere(&search, variable, prefix);
     CLEANUP(buffer_free) struct buffer path = search.path;
     TRY(buffer_status(&path));
-    struct file *parent = from->file;
     if (search.found && (*out = shared_with_others(search.identity))) {
         (*out)->holders++;
         return OK;
     }
-    REQUIRE(search.found || file_in_memory(name), E_NOT_FOUND, "unable to find file '%s'", name);
-    /* Ranks that each opened it for writing would ruin it. */
-    bool writable = (flags == H5F_ACC_DEFAULT ? parent->writable : flags & H5F_ACC_RDWR) &&
-                    parent->team->size == 1;
-    if (fapl == H5P_DEFAULT && !parent->parallel)
-        fapl = from->access;
+    REQUIRE(search.found || search.opening.fapl->image.bytes || file_in_memory(name), E_NOT_FOUND,
+            "unable to find file '%s'", name);
     TRY(file_handle_open(out, search.found ? buffer_text(&path) : name,
-                         writable ? STORAGE_UPDATE : STORAGE_READ, H5P_DEFAULT, fapl, OK));
-    (*out)->parent = file_retain(parent);
+                         flags_to_follow(from, flags), H5P_DEFAULT, fapl, OK));
+    (*out)->parent = file_retain(from->file);
     (*out)->degree = H5F_CLOSE_WEAK;
     return OK;
 }

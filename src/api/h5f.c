@@ -1,10 +1,10 @@
 /* H5F: opening, flushing and closing files, and finding what is open in them. */
-#include <unistd.h>
-
-#include "api/api.h"
-#include "api/file_handle.h"
 #include "api/h5f.h"
+#include "api/api.h"
+#include "api/driver.h"
+#include "api/file_handle.h"
 #include "api/h5t.h"
+#include "api/mount.h"
 #include "api/path.h"
 #include "api/plist.h"
 #include "transfer/session.h"
@@ -22,8 +22,6 @@ static status check_flags(unsigned flags, unsigned allowed)
     REQUIRE((flags & ~(allowed | swmr)) == 0, E_ARGUMENT, "invalid flags %#x", flags);
     REQUIRE((~flags & (H5F_ACC_TRUNC | H5F_ACC_EXCL)) != 0, E_ARGUMENT,
             "H5F_ACC_TRUNC and H5F_ACC_EXCL exclude each other");
-    REQUIRE((flags & swmr) == 0, E_UNSUPPORTED,
-            "a single writer with many readers (SWMR) is not supported");
     return OK;
 }
 
@@ -31,9 +29,9 @@ hid_t H5Fcreate(const char *name, unsigned flags, hid_t fcpl, hid_t fapl)
 {
     API_SCOPE;
     struct file_handle *handle;
-    status opened = file_handle_open(&handle, name,
-                                     flags & H5F_ACC_TRUNC ? STORAGE_REPLACE : STORAGE_CREATE_NEW,
-                                     fcpl, fapl, check_flags(flags, H5F_ACC_TRUNC | H5F_ACC_EXCL));
+    status opened =
+        file_handle_open(&handle, name, flags & H5F_ACC_TRUNC ? flags : flags | H5F_ACC_EXCL, fcpl,
+                         fapl, check_flags(flags, H5F_ACC_TRUNC | H5F_ACC_EXCL));
     return opened == OK ? identify(handle) : H5I_INVALID_HID;
 }
 
@@ -42,7 +40,7 @@ hid_t H5Fopen(const char *name, unsigned flags, hid_t fapl)
     API_SCOPE;
     struct file_handle *handle;
     status opened =
-        file_handle_open(&handle, name, flags & H5F_ACC_RDWR ? STORAGE_UPDATE : STORAGE_READ,
+        file_handle_open(&handle, name, flags & H5F_ACC_RDWR ? flags : flags & ~H5F_ACC_CREAT,
                          H5P_DEFAULT, fapl, check_flags(flags, H5F_ACC_RDWR | H5F_ACC_CREAT));
     return opened == OK ? identify(handle) : H5I_INVALID_HID;
 }
@@ -61,7 +59,8 @@ herr_t H5Fclose(hid_t file_id)
     const struct file_handle *handle = id_file(file_id);
     if (!handle)
         return -1;
-    if (handle->degree == H5F_CLOSE_SEMI && handle->holders > 1 && id_references(file_id) == 1)
+    if (handle->degree == H5F_CLOSE_SEMI && handle->holders > 1 + mounts_holding(handle) &&
+        id_references(file_id) == 1)
         return api_herr(
             FAIL(E_EXISTS, "can't close file, there are objects still open in %s", handle->name));
     return api_herr(id_release(file_id, H5I_FILE));
@@ -70,13 +69,19 @@ herr_t H5Fclose(hid_t file_id)
 herr_t H5Fflush(hid_t id, H5F_scope_t scope)
 {
     API_SCOPE;
-    (void)scope;
     /* A file that has failed still has to meet the other ranks. */
     const struct location *location = id_location_peek(id);
     if (!location && !(location = id_location(id)))
         return -1;
     struct file *file = location->object->file;
-    return api_herr(session_flush(file, file->parallel));
+    struct failure first = {0};
+    for (const struct file_handle *linked = file_handle_first(); linked; linked = linked->next)
+        if (linked->parent == file && linked->file != file && linked->file->team->size == 1)
+            (void)error_keep(&first, session_flush(linked->file, false));
+    (void)error_keep(&first, scope == H5F_SCOPE_GLOBAL && mounts_holding(location->file) > 0
+                                 ? mounts_flush(location->file)
+                                 : session_flush(file, file->parallel));
+    return api_herr(error_restore(&first));
 }
 
 herr_t flush_object(const struct location *location)
@@ -84,22 +89,31 @@ herr_t flush_object(const struct location *location)
     return location ? api_herr(session_flush(location->object->file, false)) : -1;
 }
 
+static bool is_open_in_memory(const char *name)
+{
+    struct file_identity identity;
+    for (const struct file_handle *open = file_handle_first(); open; open = open->next)
+        if (open->file->identity.inode == 0 && strcmp(open->name, name) == 0)
+            return !storage_identify(&identity, name);
+    return false;
+}
+
 static status has_signature(bool *found, const char *name, hid_t fapl)
 {
+    struct opening opening;
     TRY(name_check(name, "file name"));
-    if (!plist_fapl(fapl))
-        return E_IDENTIFIER;
-    struct file_identity identity;
-    *found = false;
-    if (!storage_identify(&identity, name)) /* It may be open in memory. */
-        for (const struct file_handle *open = file_handle_first(); open; open = open->next)
-            *found |= open->file->identity.inode == 0 && strcmp(open->name, name) == 0;
+    TRY(opening_prepare(&opening, name, STORAGE_READ, fapl));
+    enum driver_kind kind = opening.fapl->driver->kind;
+    *found = kind != DRIVER_REGISTERED && is_open_in_memory(name);
     if (*found)
         return OK;
+    opening.locking = LOCKING_OFF;
+    if ((kind == DRIVER_CORE && !opening.fapl->image.bytes) || kind == DRIVER_LOG)
+        TRY(opening_of_member(&opening, &opening, name, H5P_DEFAULT)); /* A glance needs neither. */
     struct storage *storage;
     uint64_t base;
     struct failure first = {0};
-    TRY(storage_open_posix(&storage, name, STORAGE_READ, false));
+    TRY(opening_run(&storage, &opening));
     (void)error_keep(&first, superblock_locate(found, &base, storage));
     (void)error_keep(&first, storage_close(storage));
     return error_restore(&first);
@@ -124,17 +138,17 @@ static status delete_file(const char *name, hid_t fapl)
     bool found;
     TRY(has_signature(&found, name, fapl));
     REQUIRE(found, E_NOT_HDF5, "%s is not an HDF5 file", name);
-    return unlink(name) == 0 ? OK : FAIL(E_NO_FILE, "unable to delete file '%s': %m", name);
+    struct opening opening;
+    TRY(opening_prepare(&opening, name, STORAGE_UPDATE, fapl));
+    return opening_remove(&opening);
 }
 
 herr_t H5Fdelete(const char *name, hid_t fapl_id)
 {
     API_SCOPE;
     const struct fapl *fapl = plist_fapl(fapl_id);
-    if (!fapl)
-        return -1;
-    struct team *team = fapl->driver == DRIVER_MPIO ? fapl->team : team_alone();
-    if (session_gather(team) != OK)
+    struct team *team;
+    if (!fapl || access_team(&team, fapl) != OK || session_gather(team) != OK)
         return -1;
     return api_herr(team_agree(team, team->rank == 0 ? delete_file(name, fapl_id) : OK));
 }

@@ -2,6 +2,7 @@
 #include "api/api.h"
 #include "api/h5t_services.h"
 #include "api/ids.h"
+#include "api/link_class.h"
 #include "api/startup.h"
 #include "base/checked.h"
 
@@ -62,6 +63,7 @@ static status stop(void)
     error_keep(&first, files_stop());
     converters_stop();
     error_keep(&first, ids_stop());
+    link_classes_stop();
     user_kinds_stop();
     filters_stop();
     H5_libinit_g = false;

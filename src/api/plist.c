@@ -88,10 +88,10 @@ static status list_close(void *object)
 /* `original` is NULL for a new list. */
 static status list_populate(struct plist *list, const struct plist *original)
 {
-    if (original) {
-        TRY(plist_values_unshare(list, original));
+    if (original || list->fapl.driver_settings) /* HDF5_DRIVER can give the defaults some. */
+        TRY(plist_values_unshare(list, original ? original : &plist_defaults));
+    if (original)
         return properties_inherit(&list->properties, &original->properties, true);
-    }
     for (const struct plist_class *class = list->class; class; class = class->parent)
         if (class->properties.count > 0)
             TRY(properties_inherit(&list->properties, &class->properties, false));
@@ -165,6 +165,18 @@ status plist_hold_copy(hid_t *out, hid_t id)
     *out = copy;
     id_hold(copy);
     return copy == H5P_DEFAULT ? OK : id_release(copy, H5I_GENPROP_LST);
+}
+
+status plist_hold_access(hid_t *out, hid_t id)
+{
+    struct fapl *fapl = plist_fapl(id);
+    if (!fapl)
+        return E_IDENTIFIER;
+    struct file_image image = fapl->image;
+    fapl->image = (struct file_image){0};
+    status copied = plist_hold_copy(out, id);
+    fapl->image = image;
+    return copied;
 }
 
 hid_t H5Pcreate(hid_t class_id)

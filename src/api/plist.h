@@ -8,17 +8,20 @@
 #include "format/mappings.h"
 #include "format/shared_table.h"
 #include "space/space.h"
+#include "storage/image.h"
 #include "type/convert.h"
 
+struct driver;
 struct team;
 
-enum driver { DRIVER_SEC2, DRIVER_CORE, DRIVER_MPIO };
-
 struct fapl {
-    enum driver driver;
-    struct team *team; /* For DRIVER_MPIO. Not owned: teams last until MPI_Finalize. */
+    const struct driver *driver; /* Its identifier is held. */
+    void *driver_settings;       /* Owned, as the driver says. NULL stands for its defaults. */
+    char *driver_config;         /* Owned; may be NULL. */
+    struct team *team; /* For the mpio driver; may be NULL. Teams last until MPI_Finalize. */
     char *hints;       /* Owned; see team_hints_capture. */
-    bool core_backing_store;
+    struct file_image image;
+    struct member_choice member;
     H5F_libver_t low_bound, high_bound;
     H5F_close_degree_t close_degree;
     hsize_t alignment_threshold, alignment;
@@ -142,6 +145,9 @@ hid_t plist_copy(hid_t id, hid_t class_id);
 
 /* A copy that the library keeps for itself until id_unhold. H5P_DEFAULT stays as it is. */
 MUST_CHECK status plist_hold_copy(hid_t *out, hid_t id);
+
+/* The same for a file access list, leaving out its file image. */
+MUST_CHECK status plist_hold_access(hid_t *out, hid_t id);
 
 /* Sets a user-defined fill value from one element in memory, copying it deeply. */
 MUST_CHECK status plist_set_fill(struct dcpl *dcpl, struct type *type, const void *value);

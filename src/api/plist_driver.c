@@ -1,19 +1,87 @@
 /* File drivers and the connector, as a file access list chooses them. */
-#include <string.h>
-
+#include "api/driver.h"
 #include "api/plist_internal.h"
-#include "base/checked.h"
 #include "team/mpi_setup.h"
+#include "team/team.h"
 
-static const struct {
-    const char *name;
-    H5FD_class_value_t value;
-    const hid_t *id;
-} drivers[] = {
-    [DRIVER_SEC2] = {"sec2", H5_VFD_SEC2, &H5FD_SEC2_id_g},
-    [DRIVER_CORE] = {"core", H5_VFD_CORE, &H5FD_CORE_id_g},
-    [DRIVER_MPIO] = {"mpio", H5_VFD_MPIO, &H5FD_MPIO_id_g},
-};
+static status copy_settings(void **out, const H5FD_class_t *class, const void *settings)
+{
+    if (!settings)
+        return OK;
+    if (class->fapl_copy) {
+        *out = class->fapl_copy(settings);
+        REQUIRE(*out, E_CALLBACK, "unable to copy the settings of a file driver");
+    } else if (class->fapl_size > 0) {
+        REQUIRE_MEMORY(*out = malloc(class->fapl_size));
+        memcpy(*out, settings, class->fapl_size);
+    }
+    return OK;
+}
+
+status driver_forget(struct fapl *fapl)
+{
+    const struct driver *driver = TAKE(fapl->driver);
+    void *settings = TAKE(fapl->driver_settings);
+    bool freed = true;
+    free(TAKE(fapl->driver_config));
+    if (settings && driver->class.fapl_free)
+        freed = driver->class.fapl_free(settings) >= 0;
+    else
+        free(settings);
+    if (driver && driver->kind == DRIVER_REGISTERED)
+        TRY(id_unhold(driver->id));
+    REQUIRE(freed, E_CALLBACK, "unable to free the settings of a file driver");
+    return OK;
+}
+
+status driver_choose(struct fapl *fapl, const struct driver *driver, const void *settings,
+                     const char *config)
+{
+    AUTO_FREE char *text = NULL;
+    void *copy = NULL;
+    if (config)
+        TRY(plist_set_text(&text, config));
+    TRY(copy_settings(&copy, &driver->class, settings));
+    if (driver->kind == DRIVER_REGISTERED)
+        id_hold(driver->id);
+    status forgotten = driver_forget(fapl);
+    fapl->driver = driver;
+    fapl->driver_settings = copy;
+    fapl->driver_config = TAKE(text);
+    return forgotten;
+}
+
+static herr_t choose(hid_t id, const struct driver *driver, const void *settings,
+                     const char *config)
+{
+    struct plist *list = plist_to_change(id, PART_FAPL);
+    if (!list || !EXPECT(driver->open, E_UNSUPPORTED, "Tutti does not support the %s file driver",
+                         driver->class.name))
+        return -1;
+    return api_herr(driver_choose(&list->fapl, driver, settings, config));
+}
+
+herr_t driver_set(hid_t id, enum driver_kind kind, const void *settings)
+{
+    return choose(id, driver_built_in(kind), settings, NULL);
+}
+
+const void *driver_settings_of(hid_t id, enum driver_kind kind, const void *defaults)
+{
+    const struct plist *list = plist_to_read(id, PART_FAPL);
+    if (!list || !VALID(list->fapl.driver->kind == kind, "the list's driver is not %s",
+                        driver_built_in(kind)->class.name))
+        return NULL;
+    return list->fapl.driver_settings ? list->fapl.driver_settings : defaults;
+}
+
+hid_t member_access_copy(hid_t access)
+{
+    hid_t copy = plist_copy(access, H5P_CLS_FILE_ACCESS_ID_g);
+    return copy < 0 || access != H5P_DEFAULT || driver_set(copy, DRIVER_SEC2, NULL) == 0
+               ? copy
+               : H5I_INVALID_HID;
+}
 
 /* Collective over `comm`. */
 static status set_mpi(struct fapl *fapl, MPI_Comm comm, MPI_Info info)
@@ -29,6 +97,14 @@ static status set_mpi(struct fapl *fapl, MPI_Comm comm, MPI_Info info)
     return OK;
 }
 
+status access_team(struct team **out, const struct fapl *fapl)
+{
+    if (fapl->driver->kind == DRIVER_MPIO && !fapl->team)
+        return team_of_comm(out, MPI_COMM_WORLD);
+    *out = fapl->driver->kind == DRIVER_MPIO ? fapl->team : team_alone();
+    return OK;
+}
+
 /* The caller frees both. */
 static status get_mpi(MPI_Comm *comm, MPI_Info *info, const struct fapl *fapl)
 {
@@ -39,129 +115,95 @@ static status get_mpi(MPI_Comm *comm, MPI_Info *info, const struct fapl *fapl)
     return info ? team_hints_restore(info, fapl->hints) : OK;
 }
 
-static void set_core(struct plist *list, size_t increment, bool backing_store)
-{
-    list->fapl.driver = DRIVER_CORE;
-    list->fapl.core_backing_store = backing_store;
-    list->tuning.core_increment = increment;
-}
-
-static bool uses_driver(const struct plist *list, enum driver driver)
-{
-    return list && VALID(list->fapl.driver == driver, "the list's driver is %s, not %s",
-                         drivers[list->fapl.driver].name, drivers[driver].name);
-}
-
-/* Chooses a driver with its default settings. */
-static herr_t choose_driver(hid_t id, enum driver driver, bool configured)
-{
-    struct plist *list = plist_to_change(id, PART_FAPL);
-    if (!list || !SUPPORTED(!configured, "driver settings in this form; use H5Pset_fapl_*"))
-        return -1;
-    if (driver == DRIVER_MPIO && !list->fapl.team &&
-        set_mpi(&list->fapl, MPI_COMM_WORLD, MPI_INFO_NULL) != OK)
-        return -1;
-    if (driver == DRIVER_CORE)
-        set_core(list, MIB, true);
-    list->fapl.driver = driver;
-    return 0;
-}
-
 herr_t H5Pset_driver(hid_t id, hid_t driver_id, const void *settings)
 {
     API_SCOPE;
-    for (enum driver driver = 0; driver < COUNT_OF(drivers); driver++)
-        if (*drivers[driver].id == driver_id)
-            return choose_driver(id, driver, settings != NULL);
-    if (id_object(driver_id, H5I_VFL))
-        error_record(E_UNSUPPORTED,
-                     "Tutti does not support file drivers other than sec2, core and mpio");
-    return -1;
+    const struct driver *driver = id_object(driver_id, H5I_VFL);
+    return driver ? choose(id, driver, settings, NULL) : -1;
 }
 
-herr_t H5Pset_driver_by_name(hid_t id, const char *name, const char *settings)
+herr_t H5Pset_driver_by_name(hid_t id, const char *name, const char *config)
 {
     API_SCOPE;
     if (!VALID(name, "the driver's name is NULL"))
         return -1;
-    for (enum driver driver = 0; driver < COUNT_OF(drivers); driver++)
-        if (strcmp(drivers[driver].name, name) == 0)
-            return choose_driver(id, driver, settings && *settings);
-    return api_herr(FAIL(E_UNSUPPORTED, "Tutti does not support the file driver \"%s\"", name));
+    const struct driver *driver = driver_named(name);
+    return EXPECT(driver, E_UNSUPPORTED, "Tutti has no file driver called \"%s\"", name)
+               ? choose(id, driver, NULL, config)
+               : -1;
 }
 
-herr_t H5Pset_driver_by_value(hid_t id, H5FD_class_value_t value, const char *settings)
+herr_t H5Pset_driver_by_value(hid_t id, H5FD_class_value_t value, const char *config)
 {
     API_SCOPE;
-    for (enum driver driver = 0; driver < COUNT_OF(drivers); driver++)
-        if (drivers[driver].value == value)
-            return choose_driver(id, driver, settings && *settings);
-    return api_herr(FAIL(E_UNSUPPORTED, "Tutti does not support file driver number %d", value));
+    const struct driver *driver = driver_numbered(value);
+    return EXPECT(driver, E_UNSUPPORTED, "Tutti has no file driver of number %d", value)
+               ? choose(id, driver, NULL, config)
+               : -1;
 }
 
 hid_t H5Pget_driver(hid_t id)
 {
     API_SCOPE;
     const struct plist *list = plist_to_read(id, PART_FAPL);
-    return list ? *drivers[list->fapl.driver].id : H5I_INVALID_HID;
+    return list && driver_check_known(list->fapl.driver) == OK ? list->fapl.driver->id
+                                                               : H5I_INVALID_HID;
 }
 
-/* The sec2 and mpio drivers have none. */
 const void *H5Pget_driver_info(hid_t id)
 {
     API_SCOPE;
     const struct plist *list = plist_to_read(id, PART_FAPL);
-    if (list)
-        (void)SUPPORTED(list->fapl.driver != DRIVER_CORE,
-                        "the core driver's private settings; use H5Pget_fapl_core");
-    return NULL;
+    return list ? list->fapl.driver_settings : NULL;
 }
 
-ssize_t H5Pget_driver_config_str(hid_t id, char *settings, size_t capacity)
+ssize_t H5Pget_driver_config_str(hid_t id, char *config, size_t capacity)
 {
     API_SCOPE;
-    return plist_to_read(id, PART_FAPL) ? api_copy_text(settings, capacity, "") : -1;
+    const struct plist *list = plist_to_read(id, PART_FAPL);
+    if (!list)
+        return -1;
+    return list->fapl.driver_config ? api_copy_text(config, capacity, list->fapl.driver_config) : 0;
 }
 
 herr_t H5Pset_fapl_sec2(hid_t id)
 {
     API_SCOPE;
-    return choose_driver(id, DRIVER_SEC2, false);
+    return driver_set(id, DRIVER_SEC2, NULL);
 }
 
-herr_t H5Pset_fapl_core(hid_t id, size_t increment, bool backing_store)
+herr_t H5Pset_fapl_stdio(hid_t id)
 {
     API_SCOPE;
-    struct plist *list = plist_to_change(id, PART_FAPL);
-    if (!list)
-        return -1;
-    set_core(list, increment, backing_store);
-    return 0;
+    return driver_set(id, DRIVER_STDIO, NULL);
 }
 
-herr_t H5Pget_fapl_core(hid_t id, size_t *increment, bool *backing_store)
+static const struct direct_settings direct_defaults = {MBOUNDARY_DEF, FBSIZE_DEF,
+                                                       (size_t)CBSIZE_DEF};
+
+/* Zero asks for the default. */
+herr_t H5Pset_fapl_direct(hid_t id, size_t boundary, size_t block_size, size_t copy_size)
 {
     API_SCOPE;
-    const struct plist *list = plist_to_read(id, PART_FAPL);
-    if (!uses_driver(list, DRIVER_CORE))
-        return -1;
-    GIVE(increment, list->tuning.core_increment);
-    GIVE(backing_store, list->fapl.core_backing_store);
-    return 0;
+    struct direct_settings settings = {boundary > 0 ? boundary : direct_defaults.boundary,
+                                       block_size > 0 ? block_size : direct_defaults.block_size,
+                                       copy_size > 0 ? copy_size : direct_defaults.copy_size};
+    return VALID(settings.copy_size % settings.block_size == 0,
+                 "the copy buffer's size must be a multiple of the block size")
+               ? driver_set(id, DRIVER_DIRECT, &settings)
+               : -1;
 }
 
-PLIST_SETTER2(H5Pset_core_write_tracking, PART_FAPL, bool, tuning.core_tracking, size_t,
-              tuning.core_page_size,
-              uses_driver(list, DRIVER_CORE) && VALID(b > 0, "the page size is zero"))
-
-herr_t H5Pget_core_write_tracking(hid_t id, bool *enabled, size_t *page_size)
+herr_t H5Pget_fapl_direct(hid_t id, size_t *boundary, size_t *block_size, size_t *copy_size)
 {
     API_SCOPE;
-    const struct plist *list = plist_to_read(id, PART_FAPL);
-    if (!uses_driver(list, DRIVER_CORE))
+    const struct direct_settings *settings =
+        driver_settings_of(id, DRIVER_DIRECT, &direct_defaults);
+    if (!settings)
         return -1;
-    GIVE(enabled, list->tuning.core_tracking);
-    GIVE(page_size, list->tuning.core_page_size);
+    GIVE(boundary, settings->boundary);
+    GIVE(block_size, settings->block_size);
+    GIVE(copy_size, settings->copy_size);
     return 0;
 }
 
@@ -169,17 +211,16 @@ herr_t H5Pset_fapl_mpio(hid_t id, MPI_Comm comm, MPI_Info info)
 {
     API_SCOPE;
     struct plist *list = plist_to_change(id, PART_FAPL);
-    if (!list || set_mpi(&list->fapl, comm, info) != OK)
-        return -1;
-    list->fapl.driver = DRIVER_MPIO;
-    return 0;
+    return list && set_mpi(&list->fapl, comm, info) == OK ? driver_set(id, DRIVER_MPIO, NULL) : -1;
 }
 
 herr_t H5Pget_fapl_mpio(hid_t id, MPI_Comm *comm, MPI_Info *info)
 {
     API_SCOPE;
-    const struct plist *list = plist_to_read(id, PART_FAPL);
-    return uses_driver(list, DRIVER_MPIO) ? api_herr(get_mpi(comm, info, &list->fapl)) : -1;
+    if (!driver_settings_of(id, DRIVER_MPIO, ""))
+        return -1;
+    struct fapl fapl = *plist_fapl(id);
+    return access_team(&fapl.team, &fapl) == OK ? api_herr(get_mpi(comm, info, &fapl)) : -1;
 }
 
 herr_t H5Pset_mpi_params(hid_t id, MPI_Comm comm, MPI_Info info)

@@ -9,7 +9,7 @@ enum { PLAUSIBLE_CAPACITY = 256, MAX_DEFLATE_LEVEL = 9 };
 
 static status check_id(H5Z_filter_t filter)
 {
-    REQUIRE(filter >= 0 && filter <= H5Z_FILTER_MAX, E_ARGUMENT, "%d is not a filter number",
+    REQUIRE(filter >= 0 && filter <= H5Z_FILTER_MAX, E_ARGUMENT, "Invalid filter number %d",
             filter);
     return OK;
 }
@@ -29,7 +29,7 @@ static herr_t append(hid_t id, unsigned part, H5Z_filter_t filter, unsigned flag
                      const unsigned values[])
 {
     struct plist *list = plist_to_change(id, part);
-    /* A missing plugin is for the dataset's creation to judge; a filter that Tutti lacks is not. */
+    /* A missing plugin is for the dataset's creation to judge. */
     const struct filter_step optional = {.id = filter, .flags = H5Z_FLAG_OPTIONAL};
     struct filter found;
     if (!list || check_settings(filter, flags, count, values) != OK ||

@@ -13,6 +13,8 @@ static bool opens_existing(unsigned flags)
 #define SETTING_SCALARS(X)                                                                         \
     X(PART_FAPL, fapl.close_degree, H5F_close_degree_t, (unsigned)v <= H5F_CLOSE_STRONG,           \
       H5Pset_fclose_degree, H5Pget_fclose_degree)                                                  \
+    X(PART_FAPL, fapl.member.offset, hsize_t, true, H5Pset_family_offset, H5Pget_family_offset)    \
+    X(PART_FAPL, fapl.member.kind, H5FD_mem_t, true, H5Pset_multi_type, H5Pget_multi_type)         \
     X(PART_FCPL, fcpl.user_block, hsize_t, v == 0 || (v >= 512 && (v & (v - 1)) == 0),             \
       H5Pset_userblock, H5Pget_userblock)                                                          \
     X(PART_FCPL, fcpl.chunk_node_k, unsigned, v > 0 && v <= MAX_NODE_K, H5Pset_istore_k,           \

@@ -188,11 +188,9 @@ static bool cache_config_known(const H5AC_cache_config_t *config)
                  "the cache configuration is NULL or of an unknown version");
 }
 
-herr_t H5Pset_mdc_config(hid_t id, H5AC_cache_config_t *config)
+herr_t metadata_cache_set(struct tuning *tuning, const H5AC_cache_config_t *config)
 {
-    API_SCOPE;
-    struct plist *list = plist_to_change(id, PART_FAPL);
-    if (!list || !cache_config_known(config) ||
+    if (!cache_config_known(config) ||
         !VALID(config->min_size <= config->max_size, "min_size exceeds max_size") ||
         !VALID(!config->set_initial_size || (config->initial_size >= config->min_size &&
                                              config->initial_size <= config->max_size),
@@ -201,21 +199,33 @@ herr_t H5Pset_mdc_config(hid_t id, H5AC_cache_config_t *config)
                "min_clean_fraction must lie between 0 and 1") ||
         !SUPPORTED(!config->open_trace_file, "metadata cache trace files"))
         return -1;
-    H5AC_cache_config_t **stored = &list->tuning.metadata_cache;
+    H5AC_cache_config_t **stored = &tuning->metadata_cache;
     if (!EXPECT(*stored || (*stored = malloc(sizeof **stored)), E_MEMORY, "out of memory"))
         return -1;
     **stored = *config;
     return 0;
 }
 
+herr_t metadata_cache_get(H5AC_cache_config_t *config, const struct tuning *tuning)
+{
+    if (!cache_config_known(config))
+        return -1;
+    *config = *metadata_cache(tuning);
+    return 0;
+}
+
+herr_t H5Pset_mdc_config(hid_t id, H5AC_cache_config_t *config)
+{
+    API_SCOPE;
+    struct plist *list = plist_to_change(id, PART_FAPL);
+    return list ? metadata_cache_set(&list->tuning, config) : -1;
+}
+
 herr_t H5Pget_mdc_config(hid_t id, H5AC_cache_config_t *config)
 {
     API_SCOPE;
     const struct plist *list = plist_to_read(id, PART_FAPL);
-    if (!list || !cache_config_known(config))
-        return -1;
-    *config = *metadata_cache(&list->tuning);
-    return 0;
+    return list ? metadata_cache_get(config, &list->tuning) : -1;
 }
 
 herr_t H5Pset_mdc_log_options(hid_t id, bool enabled, const char *location, bool start_on_access)

@@ -21,7 +21,8 @@
       H5Pget_coll_metadata_write)                                                                 \
     X(PART_FAPL | PART_LAPL, collective_reads, bool, false, true, H5Pset_all_coll_metadata_ops,   \
       H5Pget_all_coll_metadata_ops)                                                               \
-    X(PART_FAPL, relaxed_checks, uint64_t, 0, (v & ~(uint64_t)H5F_RFIC_ALL) == 0, H5Pset_relax_file_integrity_checks, H5Pget_relax_file_integrity_checks) \
+    X(PART_FAPL, relaxed_checks, uint64_t, 0, (v & ~(uint64_t)H5F_RFIC_ALL) == 0,                 \
+      H5Pset_relax_file_integrity_checks, H5Pget_relax_file_integrity_checks)                     \
     X(PART_GCPL, heap_size_hint, size_t, 0, true, H5Pset_local_heap_size_hint,                    \
       H5Pget_local_heap_size_hint)                                                                \
     X(PART_DCPL, no_attributes, bool, false, true, H5Pset_dset_no_attrs_hint,                     \
@@ -52,12 +53,9 @@
     X(PART_FAPL, page_buffer_size, size_t, 0, H5Pset_page_buffer_size)                           \
     X(PART_FAPL, page_metadata_percent, unsigned, 0, H5Pset_page_buffer_size)                    \
     X(PART_FAPL, page_raw_percent, unsigned, 0, H5Pset_page_buffer_size)                         \
-    X(PART_FAPL, core_increment, size_t, 0, H5Pset_fapl_core)                                    \
-    X(PART_FAPL, core_tracking, bool, false, H5Pset_core_write_tracking)                         \
-    X(PART_FAPL, core_page_size, size_t, 524288, H5Pset_core_write_tracking)                     \
-    X(PART_FAPL, log_enabled, bool, false, H5Pset_mdc_log_options) \
-    X(PART_FAPL, log_at_once, bool, false, H5Pset_mdc_log_options) \
-    X(PART_FAPL, cache_image, bool, false, H5Pset_mdc_image_config) \
+    X(PART_FAPL, log_enabled, bool, false, H5Pset_mdc_log_options)                               \
+    X(PART_FAPL, log_at_once, bool, false, H5Pset_mdc_log_options)                               \
+    X(PART_FAPL, cache_image, bool, false, H5Pset_mdc_image_config)                              \
     X(PART_DXPL, buffer_size, size_t, 1048576, H5Pset_buffer)                                    \
     X(PART_DXPL, conversion_buffer, void *, NULL, H5Pset_buffer)                                 \
     X(PART_DXPL, background_buffer, void *, NULL, H5Pset_buffer)                                 \
@@ -73,7 +71,11 @@ struct tuning {
     TUNING_FIELDS(AS_FIELD)
 #undef AS_FIELD
     H5AC_cache_config_t *metadata_cache; /* Owned. It is large, so NULL stands for the default. */
-    char *log_location; /* Owned; may be NULL. */
+    char *log_location;                  /* Owned; may be NULL. */
 };
 
 bool metadata_cache_equal(const struct tuning *a, const struct tuning *b);
+herr_t metadata_cache_set(struct tuning *tuning, const H5AC_cache_config_t *config);
+
+/* The caller has set the version in *config. */
+herr_t metadata_cache_get(H5AC_cache_config_t *config, const struct tuning *tuning);

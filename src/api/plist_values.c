@@ -1,14 +1,15 @@
 /* The values in a list as a whole: their defaults, and copying, freeing and comparing them. */
 #include <string.h>
 
+#include "api/driver.h"
 #include "api/plist_internal.h"
 #include "team/mpi_setup.h"
 
 /* Every member of plist.h's structures that owns no memory, with its default. */
 #define SETTINGS(X)                                      \
-    X(fapl.driver, DRIVER_SEC2)                          \
     X(fapl.team, NULL)                                   \
-    X(fapl.core_backing_store, false)                    \
+    X(fapl.member.offset, 0)                             \
+    X(fapl.member.kind, H5FD_MEM_DEFAULT)                \
     X(fapl.low_bound, abi.default_low_bound)             \
     X(fapl.high_bound, abi.latest_bound)                 \
     X(fapl.close_degree, H5F_CLOSE_DEFAULT)              \
@@ -89,6 +90,7 @@ void plist_defaults_start(void)
 #define AS_TUNING_DEFAULT(part, field, T, value, ...) AS_DEFAULT(tuning.field, value)
     plist_defaults = (struct plist){SETTINGS(AS_DEFAULT) TUNING_FIELDS(AS_TUNING_DEFAULT)};
     plist_defaults.fcpl.sharing = SHARING_DEFAULT_POLICY;
+    driver_from_environment(&plist_defaults.fapl);
 }
 
 status plist_set_text(char **member, const char *text)
@@ -104,7 +106,9 @@ static void disown(struct plist *list)
 {
 #define AS_NULL(member) list->member = NULL;
     TEXTS(AS_NULL)
-    list->fapl.hints = NULL;
+    list->fapl.driver = NULL;
+    list->fapl.driver_settings = list->fapl.driver_config = list->fapl.hints = NULL;
+    list->fapl.image = (struct file_image){0};
     list->tuning.metadata_cache = NULL;
     list->ocpl.pipeline = plist_defaults.ocpl.pipeline;
     list->dcpl.fill_type = NULL;
@@ -116,13 +120,22 @@ static void disown(struct plist *list)
     list->ocpypl.merge_paths = plist_defaults.ocpypl.merge_paths;
 }
 
+static status copy_access(struct fapl *copy, const struct fapl *original)
+{
+    TRY(driver_choose(copy, original->driver, original->driver_settings, original->driver_config));
+    if (original->hints)
+        TRY(team_hints_copy(&copy->hints, original->hints));
+    TRY(image_adopt_callbacks(&copy->image, &original->image.callbacks));
+    return image_fill(&copy->image, original->image.bytes, original->image.size,
+                      H5FD_FILE_IMAGE_OP_PROPERTY_LIST_COPY);
+}
+
 status plist_values_unshare(struct plist *copy, const struct plist *original)
 {
     disown(copy);
 #define AS_COPY(member) TRY(plist_set_text(&copy->member, original->member));
     TEXTS(AS_COPY)
-    if (original->fapl.hints)
-        TRY(team_hints_copy(&copy->fapl.hints, original->fapl.hints));
+    TRY(copy_access(&copy->fapl, &original->fapl));
     const H5AC_cache_config_t *cache = original->tuning.metadata_cache;
     if (cache) {
         REQUIRE_MEMORY(copy->tuning.metadata_cache = malloc(sizeof *cache));
@@ -151,7 +164,12 @@ status plist_values_free(struct plist *list)
     sources_free(&list->dcpl);
     space_free(list->dxpl.selection);
     merge_paths_free(&list->ocpypl);
-    return external_access_set(&list->lapl, H5P_DEFAULT);
+    status results[] = {
+        driver_forget(&list->fapl),
+        image_free(&list->fapl.image, H5FD_FILE_IMAGE_OP_PROPERTY_LIST_CLOSE),
+        external_access_set(&list->lapl, H5P_DEFAULT),
+    };
+    return results[0] != OK || results[1] != OK || results[2] != OK ? error_latest()->code : OK;
 }
 
 static bool text_equal(const char *a, const char *b)
@@ -200,6 +218,17 @@ static bool merge_paths_equal(const struct ocpypl *a, const struct ocpypl *b)
     return equal;
 }
 
+static bool access_equal(const struct fapl *a, const struct fapl *b)
+{
+    const void *x = a->driver_settings, *y = b->driver_settings;
+    return a->driver == b->driver && text_equal(a->driver_config, b->driver_config) &&
+           (x && y ? memcmp(x, y, a->driver->class.fapl_size) == 0 : x == y) &&
+           hints_include(a->hints, b->hints) && hints_include(b->hints, a->hints) &&
+           memcmp(&a->image.callbacks, &b->image.callbacks, sizeof a->image.callbacks) == 0 &&
+           bytes_equal((struct bytes){a->image.bytes, a->image.size},
+                       (struct bytes){b->image.bytes, b->image.size});
+}
+
 static bool plain_values_equal(const struct plist *a, const struct plist *b)
 {
 #define AND_EQUAL(member, ...)             &&a->member == b->member
@@ -236,8 +265,7 @@ static status external_access_equal(bool *out, hid_t a, hid_t b)
 
 status plist_values_equal(bool *out, const struct plist *a, const struct plist *b)
 {
-    *out = plain_values_equal(a, b) && hints_include(a->fapl.hints, b->fapl.hints) &&
-           hints_include(b->fapl.hints, a->fapl.hints) &&
+    *out = plain_values_equal(a, b) && access_equal(&a->fapl, &b->fapl) &&
            metadata_cache_equal(&a->tuning, &b->tuning) &&
            pipeline_same(&a->ocpl.pipeline, &b->ocpl.pipeline) &&
            merge_paths_equal(&a->ocpypl, &b->ocpypl) && sources_equal(&a->dcpl, &b->dcpl);

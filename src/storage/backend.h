@@ -7,6 +7,7 @@ enum io_direction { IO_READ, IO_WRITE };
 
 struct backend {
     bool collective;
+    bool wide; /* Offsets may use all 64 bits. */
 
     /* Moves parts that lie end to end from `offset`, and end within 63 bits. Some may be empty. */
     status (*transfer)(struct storage *storage, enum io_direction direction, uint64_t offset,
@@ -20,7 +21,7 @@ struct backend {
     status (*close)(struct storage *storage);
 
     /* Any of these may be NULL. */
-    status (*admit_readers)(struct storage *storage);
+    status (*lock)(struct storage *storage, enum lock_kind kind);
     status (*handle)(void **out, struct storage *storage, struct member_choice member);
     status (*describe)(char name[DRIVER_NAME_SIZE], struct buffer *data, struct storage *storage,
                        uint64_t end);
@@ -46,3 +47,19 @@ void *storage_new(size_t size, const struct backend *backend, const char *path,
 
 /* Records "unable to <action> file '<path>'" with the reason in errno, and returns `code`. */
 status storage_system_failure(status code, const char *action, const char *path);
+
+/* Gives a new handle if it was `opened`; otherwise closes it and keeps the first failure. */
+MUST_CHECK status storage_hand_over(struct storage **out, struct storage *storage, status opened);
+
+/* The first member of a back end that adds something to another, and steps that pass straight down.
+ */
+struct layer {
+    struct storage storage;
+    struct storage *below;
+};
+
+status layer_transfer(struct storage *storage, enum io_direction direction, uint64_t offset,
+                      const struct io_part *parts, size_t count);
+status layer_size(uint64_t *out, struct storage *storage);
+status layer_lock(struct storage *storage, enum lock_kind kind);
+status layer_handle(void **out, struct storage *storage, struct member_choice member);

@@ -19,6 +19,7 @@
 struct posix_file {
     struct storage storage;
     int descriptor;
+    bool needs_locks;
 };
 
 static int descriptor_of(const struct storage *storage)
@@ -122,12 +123,37 @@ static status posix_close(struct storage *storage)
     return OK;
 }
 
+static status posix_lock(struct storage *storage, enum lock_kind kind)
+{
+    enum { KERNEL_ENOTSUPP = 524 }; /* Some parallel file systems let this internal code out. */
+    static const int operations[] = {
+        [LOCK_KIND_NONE] = LOCK_UN, [LOCK_KIND_SHARED] = LOCK_SH, [LOCK_KIND_EXCLUSIVE] = LOCK_EX};
+    if (TEMP_FAILURE_RETRY(flock(descriptor_of(storage), operations[kind] | LOCK_NB)) == 0)
+        return OK;
+    if (!((struct posix_file *)storage)->needs_locks &&
+        (errno == ENOSYS || errno == EOPNOTSUPP || errno == ENOLCK || errno == KERNEL_ENOTSUPP))
+        return OK;
+    REQUIRE(errno != EWOULDBLOCK, E_NO_FILE,
+            "unable to lock file '%s': it is open elsewhere (errno = %d)", storage->path,
+            EWOULDBLOCK);
+    return storage_system_failure(E_NO_FILE, "lock", storage->path);
+}
+
+static status posix_handle(void **out, struct storage *storage, struct member_choice member)
+{
+    (void)member;
+    *out = &((struct posix_file *)storage)->descriptor;
+    return OK;
+}
+
 static const struct backend posix_backend = {
     .transfer = posix_transfer,
     .size = posix_size,
     .resize = posix_resize,
     .sync = posix_sync,
     .close = posix_close,
+    .lock = posix_lock,
+    .handle = posix_handle,
 };
 
 bool storage_identify(struct file_identity *out, const char *path)
@@ -135,33 +161,25 @@ bool storage_identify(struct file_identity *out, const char *path)
     struct stat facts;
     if (stat(path, &facts) != 0)
         return false;
-    *out = (struct file_identity){facts.st_dev, facts.st_ino};
+    *out = (struct file_identity){.device = facts.st_dev, .inode = facts.st_ino};
     return true;
 }
 
-bool storage_wants_lock(bool by_default)
+enum storage_locking storage_locking_wanted(bool use_locks, bool ignore_disabled)
 {
+    static const struct {
+        const char *spelling;
+        enum storage_locking locking;
+    } settings[] = {{"FALSE", LOCKING_OFF},
+                    {"0", LOCKING_OFF},
+                    {"TRUE", LOCKING_REQUIRED},
+                    {"1", LOCKING_REQUIRED},
+                    {"BEST_EFFORT", LOCKING_IF_POSSIBLE}};
     const char *setting = getenv("HDF5_USE_FILE_LOCKING");
-    if (!setting)
-        return by_default;
-    if (strcmp(setting, "FALSE") == 0 || strcmp(setting, "0") == 0)
-        return false;
-    return by_default || strcmp(setting, "TRUE") == 0 || strcmp(setting, "1") == 0 ||
-           strcmp(setting, "BEST_EFFORT") == 0;
-}
-
-static status take_lock(const struct storage *storage)
-{
-    enum { KERNEL_ENOTSUPP = 524 }; /* Some parallel file systems let this internal code out. */
-    int kind = storage->writable ? LOCK_EX : LOCK_SH;
-    if (TEMP_FAILURE_RETRY(flock(descriptor_of(storage), kind | LOCK_NB)) == 0)
-        return OK;
-    if (errno == ENOSYS || errno == EOPNOTSUPP || errno == ENOLCK || errno == KERNEL_ENOTSUPP)
-        return OK;
-    REQUIRE(errno != EWOULDBLOCK, E_NO_FILE,
-            "unable to lock file '%s': it is open elsewhere (errno = %d)", storage->path,
-            EWOULDBLOCK);
-    return storage_system_failure(E_NO_FILE, "lock", storage->path);
+    for (size_t i = 0; setting && i < COUNT_OF(settings); i++)
+        if (strcasecmp(setting, settings[i].spelling) == 0)
+            return settings[i].locking;
+    return !use_locks ? LOCKING_OFF : ignore_disabled ? LOCKING_IF_POSSIBLE : LOCKING_REQUIRED;
 }
 
 static status prepare(struct storage *storage, enum storage_mode mode, bool lock)
@@ -173,12 +191,13 @@ static status prepare(struct storage *storage, enum storage_mode mode, bool lock
         errno = EISDIR;
         return storage_system_failure(E_NO_FILE, "open", storage->path);
     }
-    if (lock && storage_wants_lock(true))
-        TRY(take_lock(storage));
+    if (lock)
+        TRY(posix_lock(storage, storage->writable ? LOCK_KIND_EXCLUSIVE : LOCK_KIND_SHARED));
     return mode == STORAGE_REPLACE ? posix_resize(storage, 0) : OK;
 }
 
-status storage_open_posix(struct storage **out, const char *path, enum storage_mode mode, bool lock)
+status storage_open_posix(struct storage **out, const char *path, enum storage_mode mode,
+                          enum storage_locking locking)
 {
     static const int flags[] = {
         [STORAGE_READ] = O_RDONLY,
@@ -191,11 +210,7 @@ status storage_open_posix(struct storage **out, const char *path, enum storage_m
     file->descriptor = (int)TEMP_FAILURE_RETRY(open(path, flags[mode] | O_CLOEXEC, 0666));
     if (file->descriptor < 0)
         return storage_system_failure(E_NO_FILE, flags[mode] & O_CREAT ? "create" : "open", path);
-    status result = prepare(&file->storage, mode, lock);
-    if (result != OK) {
-        (void)close(file->descriptor); /* Nothing was written, and the first failure says more. */
-        return result;
-    }
-    *out = &TAKE(file)->storage;
-    return OK;
+    file->needs_locks = locking == LOCKING_REQUIRED;
+    status prepared = prepare(&file->storage, mode, locking != LOCKING_OFF);
+    return storage_hand_over(out, &TAKE(file)->storage, prepared);
 }

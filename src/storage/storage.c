@@ -39,6 +39,18 @@ status storage_close(struct storage *storage)
     return result;
 }
 
+status storage_hand_over(struct storage **out, struct storage *storage, status opened)
+{
+    if (opened == OK) {
+        *out = storage;
+        return OK;
+    }
+    struct failure first = {OK};
+    (void)error_keep(&first, opened);
+    (void)error_keep(&first, storage_close(storage));
+    return error_restore(&first);
+}
+
 bool storage_is_collective(const struct storage *storage)
 {
     return storage->backend->collective;
@@ -51,8 +63,10 @@ void storage_set_base(struct storage *storage, uint64_t base)
 
 static status check_range(const struct storage *storage, uint64_t offset, uint64_t size)
 {
-    int64_t end;
-    REQUIRE(checked_add(&end, storage->base, offset) && checked_add(&end, end, size), E_RANGE,
+    uint64_t end;
+    REQUIRE(checked_add(&end, storage->base, offset) && checked_add(&end, end, size) &&
+                (end <= INT64_MAX || storage->backend->wide),
+            E_RANGE,
             "%" PRIu64 " bytes at address %" PRIu64 " of '%s' pass the largest possible file size",
             size, offset, storage->path);
     return OK;
@@ -130,12 +144,9 @@ status storage_sync(struct storage *storage)
     return storage->writable ? storage->backend->sync(storage) : OK;
 }
 
-status storage_admit_readers(struct storage *storage)
+status storage_lock(struct storage *storage, enum lock_kind kind)
 {
-    REQUIRE(storage->backend->admit_readers, E_UNSUPPORTED,
-            "the driver of '%s' does not support a single writer with many readers (SWMR)",
-            storage->path);
-    return storage->backend->admit_readers(storage);
+    return storage->backend->lock ? storage->backend->lock(storage, kind) : OK;
 }
 
 status storage_handle(void **out, struct storage *storage, struct member_choice member)
@@ -162,7 +173,7 @@ status storage_recognise(struct storage *storage, const char *name, struct bytes
                          uint64_t *end)
 {
     const struct backend *backend = storage->backend;
-    if (backend->record_name && strcmp(name, backend->record_name) == 0)
+    if (backend->record_name && (!name[0] || strcmp(name, backend->record_name) == 0))
         return backend->recognise(storage, name, data, end);
     REQUIRE(strcmp(name, FAMILY_RECORD) != 0, E_NO_FILE,
             "'%s' is one of a family of files: the family driver should be used", storage->path);
@@ -171,4 +182,30 @@ status storage_recognise(struct storage *storage, const char *name, struct bytes
     return backend->recognise && !backend->record_name
                ? backend->recognise(storage, name, data, end)
                : OK;
+}
+
+static struct storage *below(struct storage *storage)
+{
+    return ((struct layer *)storage)->below;
+}
+
+status layer_transfer(struct storage *storage, enum io_direction direction, uint64_t offset,
+                      const struct io_part *parts, size_t count)
+{
+    return below(storage)->backend->transfer(below(storage), direction, offset, parts, count);
+}
+
+status layer_size(uint64_t *out, struct storage *storage)
+{
+    return storage_size(out, below(storage));
+}
+
+status layer_lock(struct storage *storage, enum lock_kind kind)
+{
+    return storage_lock(below(storage), kind);
+}
+
+status layer_handle(void **out, struct storage *storage, struct member_choice member)
+{
+    return storage_handle(out, below(storage), member);
 }

@@ -7,10 +7,19 @@
 
 #include "base/buffer.h"
 
+struct file_image;
 struct storage;
 struct team;
 
 enum storage_mode { STORAGE_READ, STORAGE_UPDATE, STORAGE_CREATE_NEW, STORAGE_REPLACE };
+
+static inline bool storage_mode_creates(enum storage_mode mode)
+{
+    return mode == STORAGE_CREATE_NEW || mode == STORAGE_REPLACE;
+}
+
+/* Whether to lock a file, and whether to carry on where the file system has no locks. */
+enum storage_locking { LOCKING_OFF, LOCKING_IF_POSSIBLE, LOCKING_REQUIRED };
 
 struct io_part {
     uint64_t offset;
@@ -21,23 +30,32 @@ struct io_part {
 /* Tells whether two paths name the same file. */
 struct file_identity {
     uint64_t device, inode;
+    uint64_t reading; /* Tells apart the drivers that see different things in one file. */
 };
 
 /* False if there is no such file. */
 bool storage_identify(struct file_identity *out, const char *path);
 
-/* What HDF5_USE_FILE_LOCKING asks for, or `by_default` (the access property) if it asks nothing. */
-bool storage_wants_lock(bool by_default);
+/* What HDF5_USE_FILE_LOCKING asks for or, if it asks nothing, the access list. */
+enum storage_locking storage_locking_wanted(bool use_locks, bool ignore_disabled);
 
-/* With `lock`, takes flock's shared lock (reading) or exclusive lock before anything is truncated,
- * unless HDF5_USE_FILE_LOCKING turns locks off or the file system has none. */
+/* Takes flock's shared lock (reading) or exclusive lock before anything is truncated. */
 MUST_CHECK status storage_open_posix(struct storage **out, const char *path, enum storage_mode mode,
-                                     bool lock);
+                                     enum storage_locking locking);
+
+struct memory_options {
+    bool write_back;
+    enum storage_locking locking;
+    size_t increment;               /* Memory grows by multiples of this. */
+    const struct file_image *image; /* Its callbacks and, if it has any, the file's first bytes. */
+};
 
 /* Held in memory. An existing file is loaded at once; with `write_back`, changes go to the file at
  * each storage_publish and at close. */
 MUST_CHECK status storage_open_memory(struct storage **out, const char *path,
                                       enum storage_mode mode, bool write_back);
+MUST_CHECK status storage_open_image(struct storage **out, const char *path, enum storage_mode mode,
+                                     const struct memory_options *options);
 
 /* Open, sync, resize and close are collective; reads and writes are not. `hints` is as
  * team_hints_capture makes it, or NULL. If a failure leaves *out set, every rank must close it. */
@@ -72,9 +90,9 @@ MUST_CHECK status storage_publish(struct storage *storage);
 /* Waits until what was written is on stable storage. */
 MUST_CHECK status storage_sync(struct storage *storage);
 
-/* Lets other processes open the file for reading while this one writes, but still not for writing.
- */
-MUST_CHECK status storage_admit_readers(struct storage *storage);
+/* Replaces the lock that the file has, if any. It does not wait. */
+enum lock_kind { LOCK_KIND_NONE, LOCK_KIND_SHARED, LOCK_KIND_EXCLUSIVE };
+MUST_CHECK status storage_lock(struct storage *storage, enum lock_kind kind);
 
 /* What H5Fget_vfd_handle gives. `member` chooses among several files: see H5Pset_family_offset and
  * H5Pset_multi_type. */
@@ -90,6 +108,7 @@ enum { DRIVER_NAME_SIZE = 9 };
 MUST_CHECK status storage_describe(char name[DRIVER_NAME_SIZE], struct buffer *data,
                                    struct storage *storage, uint64_t end);
 
-/* Checks the record that a superblock has. Raises *end if the file has addresses beyond it. */
+/* Checks the record that a superblock has. Raises *end if the file has addresses beyond it.
+ * The name is empty before the record has been read. */
 MUST_CHECK status storage_recognise(struct storage *storage, const char *name, struct bytes data,
                                     uint64_t *end);

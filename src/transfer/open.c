@@ -2,11 +2,6 @@
 
 #include "base/checked.h"
 
-static bool creates(enum storage_mode mode)
-{
-    return mode == STORAGE_CREATE_NEW || mode == STORAGE_REPLACE;
-}
-
 static bool same_identity(struct file_identity a, struct file_identity b)
 {
     return a.device == b.device && a.inode == b.inode;
@@ -40,12 +35,12 @@ static bool uses_mpiio(const struct open_request *request)
 static struct file *already_open(const struct open_request *request)
 {
     struct file_identity identity = {0};
-    bool exists = !(request->in_memory && !request->write_back && creates(request->mode)) &&
-                  storage_identify(&identity, request->path);
+    bool exists = request->disk_path && storage_identify(&identity, request->disk_path);
     for (struct file *file = file_first(); file; file = file->next) {
-        bool same = exists ? same_identity(file->identity, identity)
-                           : request->in_memory && file->identity.inode == 0 &&
-                                 strcmp(file->path, request->path) == 0;
+        bool same = file->identity.reading == request->reading &&
+                    (exists ? same_identity(file->identity, identity)
+                            : request->known_by_name && file->identity.inode == 0 &&
+                                  strcmp(file->path, request->path) == 0);
         if (same && (file->team == request->team || file->team->size + request->team->size == 2))
             return file;
     }
@@ -64,25 +59,29 @@ static status share(struct file **out, struct file *file, const struct open_requ
     return OK;
 }
 
-static status open_storage(struct file *file, const struct open_request *request,
-                           enum storage_mode mode)
+static status is_blank(bool *out, struct file *file, enum storage_mode mode)
 {
-    struct storage **storage = &file->medium.storage;
-    if (request->in_memory)
-        return storage_open_memory(storage, request->path, mode, request->write_back);
-    return storage_open_posix(storage, request->path, mode, request->lock);
+    uint64_t size = 1;
+    if (mode == STORAGE_UPDATE)
+        TRY(storage_size(&size, file->medium.storage));
+    *out = storage_mode_creates(mode) || size == 0;
+    return OK;
 }
 
 /* Rank zero goes first: it creates the file and the claims, which the others then find. */
 static status prepare(struct file *file, uint64_t *ticket, const struct open_request *request)
 {
-    bool creating = creates(request->mode) && file->team->rank == 0;
+    bool leads = file->team->rank == 0, blank = false;
+    enum storage_mode mode =
+        leads || !storage_mode_creates(request->mode) ? request->mode : STORAGE_UPDATE;
     if (!file->medium.storage)
-        TRY(open_storage(file, request,
-                         creating || !creates(request->mode) ? request->mode : STORAGE_UPDATE));
-    if (!(request->in_memory && !request->write_back && creating))
-        (void)storage_identify(&file->identity, request->path);
-    TRY(creating ? file_format(file, &request->blueprint) : file_load(file));
+        TRY(request->open_storage(&file->medium.storage, request->context, mode));
+    if (request->disk_path)
+        (void)storage_identify(&file->identity, request->disk_path);
+    file->identity.reading = request->reading;
+    if (leads)
+        TRY(is_blank(&blank, file, mode));
+    TRY(blank ? file_format(file, &request->blueprint) : file_load(file));
     if (!file->writable)
         return OK;
     return claims_open(&file->claims, ticket, file->team, file->number, file->path,
@@ -123,7 +122,7 @@ static status connect(struct file *file, const struct open_request *request, boo
     words[DEVICE] = file->identity.device;
     words[INODE] = file->identity.inode;
     TRY(team_max(team, words, WORDS));
-    struct file_identity leader = {words[DEVICE], words[INODE]};
+    struct file_identity leader = {.device = words[DEVICE], .inode = words[INODE]};
     TRY(team_agree(team, team->rank == 0 ? OK : follow(file, words[TICKET], leader, request)));
     return words[EXCESS] ? team_agree(team, file_cut_to_end(file)) : OK;
 }

@@ -7,11 +7,23 @@ struct open_request {
     const char *path;
     struct team *team;
     enum storage_mode mode;
-    bool parallel, in_memory, write_back, lock;
+    bool parallel;
+    bool follows_writer; /* H5F_ACC_SWMR_READ */
+
+    /* Opens the storage, unless that goes through MPI-IO. */
+    status (*open_storage)(struct storage **out, const void *context, enum storage_mode mode);
+    const void *context;
+
+    /* What makes two opens one file: the same `reading`, and the same file at `disk_path`. If that
+     * is NULL or missing, then with `known_by_name` the same path. */
+    const char *disk_path;
+    uint64_t reading;
+    bool known_by_name;
+
     const char *hints;
     H5F_libver_t low_bound, high_bound;
     uint64_t alignment, alignment_threshold;
-    struct file_blueprint blueprint; /* For the modes that create. */
+    struct file_blueprint blueprint; /* For a new file, or an empty one that may be written. */
 };
 
 /* Gives a reference to the file, and counts one more user of it: a file that is already open is

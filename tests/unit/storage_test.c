@@ -225,11 +225,15 @@ static void locks_keep_a_writer_alone(void **state)
     assert_fails(storage_open_posix(&other, "file", STORAGE_UPDATE, true), E_NO_FILE, "lock");
     kernel.lock_error = ENOSYS;
     assert_ok(storage_close(open_posix(STORAGE_UPDATE)));
+    assert_fails(storage_open_posix(&other, "file", STORAGE_UPDATE, LOCKING_REQUIRED), E_NO_FILE,
+                 "lock");
     kernel.lock_error = 0;
     assert_int_equal(setenv("HDF5_USE_FILE_LOCKING", "FALSE", 1), 0);
-    assert_ok(storage_close(open_posix(STORAGE_UPDATE)));
+    assert_int_equal(storage_locking_wanted(true, true), LOCKING_OFF);
+    assert_int_equal(setenv("HDF5_USE_FILE_LOCKING", "TRUE", 1), 0);
+    assert_int_equal(storage_locking_wanted(false, true), LOCKING_REQUIRED);
     assert_int_equal(setenv("HDF5_USE_FILE_LOCKING", "BEST_EFFORT", 1), 0);
-    assert_true(storage_wants_lock(false));
+    assert_int_equal(storage_locking_wanted(false, false), LOCKING_IF_POSSIBLE);
     assert_ok(storage_close(first));
 }
 

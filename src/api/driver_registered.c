@@ -1,0 +1,299 @@
+/* Drivers that programs register, and the storage back end that calls one. */
+#include "api/api.h"
+#include "api/driver.h"
+#include "api/ids.h"
+#include "base/checked.h"
+#include "storage/backend.h"
+
+/* The engine does not tell raw data from metadata. */
+#define ANY_KIND H5FD_MEM_DEFAULT
+#define TRANSFER H5P_LST_DATASET_XFER_ID_g
+
+struct driven_file {
+    struct storage storage;
+    H5FD_t *file;
+    uint64_t size;      /* A driver need not be able to read beyond it. */
+    uint64_t allocated; /* The end of allocation that the driver knows. */
+};
+
+static struct driver *registered;
+
+const struct driver *registered_first(void)
+{
+    return registered;
+}
+
+static struct driven_file *driven(struct storage *storage)
+{
+    return (struct driven_file *)storage;
+}
+
+static status set_end(struct driven_file *own, uint64_t end)
+{
+    H5FD_t *file = own->file;
+    REQUIRE(end <= file->maxaddr, E_LIMIT,
+            "'%s' would pass the largest size that its driver allows", own->storage.path);
+    TRY(fd_result(file, file->cls->set_eoa(file, ANY_KIND, end) >= 0, "set the end of"));
+    own->allocated = end;
+    return OK;
+}
+
+static status move(struct driven_file *own, enum io_direction direction, uint64_t offset,
+                   void *bytes, size_t size)
+{
+    H5FD_t *file = own->file;
+    if (direction == IO_READ) {
+        size_t held = offset < own->size ? min_u64(size, own->size - offset) : 0;
+        memset((char *)bytes + held, 0, size - held);
+        size = held;
+    }
+    if (size == 0)
+        return OK;
+    if (offset + size > own->allocated)
+        TRY(set_end(own, max_u64(offset + size, own->size)));
+    if (direction == IO_READ)
+        return fd_result(file, file->cls->read(file, ANY_KIND, TRANSFER, offset, size, bytes) >= 0,
+                         "read");
+    TRY(fd_result(file, file->cls->write(file, ANY_KIND, TRANSFER, offset, size, bytes) >= 0,
+                  "write"));
+    own->size = max_u64(own->size, offset + size);
+    return OK;
+}
+
+/* A callback may cost a request or an interpreter's call, so small neighbours go as one. */
+static status move_gathered(struct driven_file *own, enum io_direction direction, uint64_t offset,
+                            const struct io_part *parts, size_t count, size_t total)
+{
+    AUTO_FREE char *block = malloc(total);
+    REQUIRE_MEMORY(block);
+    if (direction == IO_READ)
+        TRY(move(own, direction, offset, block, total));
+    for (size_t i = 0, at = 0; i < count; at += parts[i++].size)
+        if (parts[i].size > 0)
+            memcpy(direction == IO_READ ? parts[i].bytes : block + at,
+                   direction == IO_READ ? block + at : parts[i].bytes, parts[i].size);
+    return direction == IO_READ ? OK : move(own, direction, offset, block, total);
+}
+
+static status driven_transfer(struct storage *storage, enum io_direction direction, uint64_t offset,
+                              const struct io_part *parts, size_t count)
+{
+    for (size_t first = 0, next; first < count; first = next) {
+        size_t total = parts[first].size;
+        for (next = first + 1; next < count && total + parts[next].size <= MIB; next++)
+            total += parts[next].size;
+        if (total > parts[first].size)
+            TRY(move_gathered(driven(storage), direction, offset, parts + first, next - first,
+                              total));
+        else if (total > 0)
+            TRY(move(driven(storage), direction, offset, parts[first].bytes, total));
+        offset += total;
+    }
+    return OK;
+}
+
+static status measure(uint64_t *out, const H5FD_t *file)
+{
+    *out = file->cls->get_eof(file, ANY_KIND);
+    return fd_result(file, *out != HADDR_UNDEF, "measure");
+}
+
+/* Another process may lengthen a file that this one only reads. */
+static status driven_size(uint64_t *out, struct storage *storage)
+{
+    if (!storage->writable)
+        TRY(measure(&driven(storage)->size, driven(storage)->file));
+    *out = driven(storage)->size;
+    return OK;
+}
+
+/* What a driver cannot cut off is zeroed, since new space must read as zeros. */
+static status driven_resize(struct storage *storage, uint64_t size)
+{
+    static const char zeros[16 * KIB];
+    struct driven_file *own = driven(storage);
+    H5FD_t *file = own->file;
+    if (size >= own->size)
+        return size > own->size ? move(own, IO_WRITE, size - 1, (void *)zeros, 1) : OK;
+    TRY(set_end(own, size));
+    if (file->cls->truncate)
+        TRY(fd_result(file, file->cls->truncate(file, TRANSFER, false) >= 0, "truncate"));
+    uint64_t left;
+    TRY(measure(&left, file));
+    left = min_u64(left, own->size);
+    for (uint64_t at = size; at < left; at += sizeof zeros)
+        TRY(move(own, IO_WRITE, at, (void *)zeros, min_u64(sizeof zeros, left - at)));
+    own->size = size;
+    return set_end(own, size);
+}
+
+static status flush(struct driven_file *own, bool closing)
+{
+    H5FD_t *file = own->file;
+    if (!own->storage.writable || !file->cls->flush)
+        return OK;
+    return fd_result(file, file->cls->flush(file, TRANSFER, closing) >= 0, "flush");
+}
+
+static status driven_publish(struct storage *storage)
+{
+    return flush(driven(storage), false);
+}
+
+static status driven_lock(struct storage *storage, enum lock_kind kind)
+{
+    H5FD_t *file = driven(storage)->file;
+    if (kind == LOCK_KIND_NONE)
+        return !file->cls->unlock ? OK : fd_result(file, file->cls->unlock(file) >= 0, "unlock");
+    return !file->cls->lock
+               ? OK
+               : fd_result(file, file->cls->lock(file, kind == LOCK_KIND_EXCLUSIVE) >= 0, "lock");
+}
+
+static status driven_close(struct storage *storage)
+{
+    struct failure first = {OK};
+    (void)error_keep(&first, flush(driven(storage), true));
+    (void)error_keep(&first, fd_close(driven(storage)->file));
+    return error_restore(&first);
+}
+
+static status driven_handle(void **out, struct storage *storage, struct member_choice member)
+{
+    (void)member;
+    H5FD_t *file = driven(storage)->file;
+    REQUIRE(file->cls->get_handle, E_UNSUPPORTED, "the driver of '%s' has no handle to give",
+            storage->path);
+    return fd_result(file, file->cls->get_handle(file, H5P_LST_FILE_ACCESS_ID_g, out) >= 0,
+                     "give the handle of");
+}
+
+static status driven_describe(char name[DRIVER_NAME_SIZE], struct buffer *data,
+                              struct storage *storage, uint64_t end)
+{
+    (void)end;
+    H5FD_t *file = driven(storage)->file;
+    hsize_t size = file->cls->sb_size && file->cls->sb_encode ? file->cls->sb_size(file) : 0;
+    if (size == 0)
+        return OK;
+    REQUIRE(size <= UINT16_MAX, E_LIMIT, "a driver's record may have at most %d bytes", UINT16_MAX);
+    size_t start = data->size;
+    buffer_put_zeros(data, size);
+    TRY(buffer_status(data));
+    return fd_result(file, file->cls->sb_encode(file, name, data->data + start) >= 0, "describe");
+}
+
+/* The callback is not told the size, so it gets as many bytes as any record can have. */
+static status driven_recognise(struct storage *storage, const char *name, struct bytes data,
+                               uint64_t *end)
+{
+    (void)end;
+    H5FD_t *file = driven(storage)->file;
+    if (!file->cls->sb_decode || !name[0])
+        return OK;
+    AUTO_FREE unsigned char *padded = calloc(1, max_u64(data.size, UINT16_MAX));
+    REQUIRE_MEMORY(padded);
+    if (data.size > 0)
+        memcpy(padded, data.data, data.size);
+    return fd_result(file, file->cls->sb_decode(file, name, padded) >= 0, "recognise");
+}
+
+static const struct backend driven_backend = {
+    .transfer = driven_transfer,
+    .size = driven_size,
+    .resize = driven_resize,
+    .publish = driven_publish,
+    .sync = driven_publish,
+    .close = driven_close,
+    .lock = driven_lock,
+    .handle = driven_handle,
+    .describe = driven_describe,
+    .recognise = driven_recognise,
+};
+
+/* Not every driver heeds the flags that it is opened with. */
+static status settle(struct driven_file *own, const struct opening *opening)
+{
+    if (opening->locking != LOCKING_OFF)
+        TRY(driven_lock(&own->storage,
+                        own->storage.writable ? LOCK_KIND_EXCLUSIVE : LOCK_KIND_SHARED));
+    TRY(measure(&own->size, own->file));
+    REQUIRE(opening->mode != STORAGE_CREATE_NEW || own->size == 0, E_EXISTS, "file exists: %s",
+            opening->path);
+    return opening->mode == STORAGE_REPLACE ? driven_resize(&own->storage, 0) : OK;
+}
+
+status registered_open(struct storage **out, const struct opening *opening)
+{
+    static const unsigned flags[] = {
+        [STORAGE_READ] = H5F_ACC_RDONLY,
+        [STORAGE_UPDATE] = H5F_ACC_RDWR,
+        [STORAGE_CREATE_NEW] = H5F_ACC_RDWR | H5F_ACC_CREAT | H5F_ACC_EXCL,
+        [STORAGE_REPLACE] = H5F_ACC_RDWR | H5F_ACC_CREAT | H5F_ACC_TRUNC,
+    };
+    AUTO_FREE struct driven_file *own =
+        storage_new(sizeof *own, &driven_backend, opening->path, opening->mode);
+    REQUIRE_MEMORY(own);
+    TRY(fd_open(&own->file, opening->path, flags[opening->mode], opening->access, HADDR_UNDEF));
+    status settled = settle(own, opening);
+    own->storage.writable &= settled == OK; /* Then there is nothing to flush. */
+    return storage_hand_over(out, &TAKE(own)->storage, settled);
+}
+
+status registered_remove(const struct opening *opening)
+{
+    const H5FD_class_t *class = &opening->fapl->driver->class;
+    REQUIRE(class->del, E_UNSUPPORTED, "the driver of '%s' cannot delete files", opening->path);
+    REQUIRE(class->del(opening->path, opening->access) >= 0, E_CALLBACK,
+            "unable to delete file '%s': its driver failed", opening->path);
+    return OK;
+}
+
+static status check_class(const H5FD_class_t *class)
+{
+    REQUIRE(class, E_ARGUMENT, "the driver class is NULL");
+    REQUIRE(class->version == H5FD_CLASS_VERSION, E_ARGUMENT,
+            "the driver class has version %u, not %d", class->version, H5FD_CLASS_VERSION);
+    REQUIRE(class->open && class->close && class->read && class->write && class->get_eoa &&
+                class->set_eoa && class->get_eof,
+            E_ARGUMENT, "a driver needs open, close, read, write, get_eoa, set_eoa and get_eof");
+    return OK;
+}
+
+static status unregister(void *object)
+{
+    AUTO_FREE struct driver *driver = object;
+    struct driver **link = &registered;
+    while (*link != driver)
+        link = &(*link)->next;
+    *link = driver->next;
+    REQUIRE(!driver->class.terminate || driver->class.terminate() >= 0, E_CALLBACK,
+            "the terminate callback of a file driver failed");
+    return OK;
+}
+
+hid_t H5FDregister(const H5FD_class_t *class)
+{
+    API_SCOPE;
+    if (check_class(class) != OK)
+        return H5I_INVALID_HID;
+    struct driver *driver = malloc(sizeof *driver);
+    if (!driver)
+        return api_herr(FAIL(E_MEMORY, "out of memory"));
+    *driver = (struct driver){.class = *class,
+                              .kind = DRIVER_REGISTERED,
+                              .next = registered,
+                              .open = registered_open,
+                              .remove = registered_remove};
+    registered = driver;
+    hid_t id = id_register(H5I_VFL, driver, unregister);
+    if (id != H5I_INVALID_HID)
+        driver->id = id;
+    return id;
+}
+
+herr_t H5FDunregister(hid_t id)
+{
+    API_SCOPE;
+    return api_herr(id_release(id, H5I_VFL));
+}
