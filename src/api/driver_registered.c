@@ -14,6 +14,12 @@ struct driven_file {
     H5FD_t *file;
     uint64_t size;      /* A driver need not be able to read beyond it. */
     uint64_t allocated; /* The end of allocation that the driver knows. */
+    bool failed;        /* The last transfer did, which may have left an exception pending. */
+
+    /* The start of a file that began empty. Reading its root group back from here lets a program
+     * fill a stream that can only be written. */
+    bool knows_head;
+    char head[4 * KIB];
 };
 
 static struct driver *registered;
@@ -49,13 +55,19 @@ static status move(struct driven_file *own, enum io_direction direction, uint64_
     }
     if (size == 0)
         return OK;
+    size_t in_head = offset < sizeof own->head ? min_u64(size, sizeof own->head - offset) : 0;
+    if (direction == IO_READ && own->knows_head && in_head == size) {
+        memcpy(bytes, own->head + offset, size);
+        return OK;
+    }
     if (offset + size > own->allocated)
         TRY(set_end(own, max_u64(offset + size, own->size)));
-    if (direction == IO_READ)
-        return fd_result(file, file->cls->read(file, ANY_KIND, TRANSFER, offset, size, bytes) >= 0,
-                         "read");
-    TRY(fd_result(file, file->cls->write(file, ANY_KIND, TRANSFER, offset, size, bytes) >= 0,
-                  "write"));
+    own->failed = (direction == IO_READ
+                       ? file->cls->read(file, ANY_KIND, TRANSFER, offset, size, bytes)
+                       : file->cls->write(file, ANY_KIND, TRANSFER, offset, size, bytes)) < 0;
+    TRY(fd_result(file, !own->failed, direction == IO_READ ? "read" : "write"));
+    if (direction == IO_WRITE && in_head > 0)
+        memcpy(own->head + offset, bytes, in_head);
     own->size = max_u64(own->size, offset + size);
     return OK;
 }
@@ -124,6 +136,8 @@ static status driven_resize(struct storage *storage, uint64_t size)
     for (uint64_t at = size; at < left; at += sizeof zeros)
         TRY(move(own, IO_WRITE, at, (void *)zeros, min_u64(sizeof zeros, left - at)));
     own->size = size;
+    if (size < sizeof own->head)
+        memset(own->head + size, 0, sizeof own->head - size);
     return set_end(own, size);
 }
 
@@ -153,7 +167,8 @@ static status driven_lock(struct storage *storage, enum lock_kind kind)
 static status driven_close(struct storage *storage)
 {
     struct failure first = {OK};
-    (void)error_keep(&first, flush(driven(storage), true));
+    if (!driven(storage)->failed)
+        (void)error_keep(&first, flush(driven(storage), true));
     (void)error_keep(&first, fd_close(driven(storage)->file));
     return error_restore(&first);
 }
@@ -220,7 +235,10 @@ static status settle(struct driven_file *own, const struct opening *opening)
     TRY(measure(&own->size, own->file));
     REQUIRE(opening->mode != STORAGE_CREATE_NEW || own->size == 0, E_EXISTS, "file exists: %s",
             opening->path);
-    return opening->mode == STORAGE_REPLACE ? driven_resize(&own->storage, 0) : OK;
+    if (opening->mode == STORAGE_REPLACE)
+        TRY(driven_resize(&own->storage, 0));
+    own->knows_head = own->storage.writable && own->size == 0;
+    return OK;
 }
 
 status registered_open(struct storage **out, const struct opening *opening)
@@ -236,7 +254,7 @@ status registered_open(struct storage **out, const struct opening *opening)
     REQUIRE_MEMORY(own);
     TRY(fd_open(&own->file, opening->path, flags[opening->mode], opening->access, HADDR_UNDEF));
     status settled = settle(own, opening);
-    own->storage.writable &= settled == OK; /* Then there is nothing to flush. */
+    own->failed = settled != OK;
     return storage_hand_over(out, &TAKE(own)->storage, settled);
 }
 

@@ -99,7 +99,7 @@ static status handle_new(struct file_handle **out, const char *name, hid_t fapl)
     return fapl == H5P_DEFAULT ? OK : plist_hold_access(&handle->access, fapl);
 }
 
-/* Two openings of one file share its lock and its way of reading. */
+/* Two openings of one file share its lock. */
 static status check_agrees(const struct file_handle *handle, const struct file_handle *earlier)
 {
     if (handle->file->parallel || handle->file != earlier->file)
@@ -107,8 +107,6 @@ static status check_agrees(const struct file_handle *handle, const struct file_h
     REQUIRE(handle->locking == earlier->locking, E_NO_FILE,
             "file locking flag values don't match: %s is already open with another setting",
             handle->name);
-    REQUIRE(!handle->follows_writer || earlier->follows_writer || handle->file->writable, E_NO_FILE,
-            "%s is already open without H5F_ACC_SWMR_READ", handle->name);
     return OK;
 }
 
@@ -184,7 +182,6 @@ status file_handle_open(struct file_handle **out, const char *name, unsigned fla
     handle->file = file;
     handle->degree = fapl->close_degree;
     handle->locking = request.opening.locking;
-    handle->follows_writer = request.open.follows_writer;
     TRY(hand_over(out, handle, opened));
     opened = flags & H5F_ACC_SWMR_WRITE ? file_handle_admit_readers(handle) : OK;
     if (opened != OK)
@@ -202,7 +199,6 @@ status file_handle_reopen(struct file_handle **out, const struct file_handle *or
         handle->file->users++;
         handle->degree = original->degree;
         handle->locking = original->locking;
-        handle->follows_writer = original->follows_writer;
     }
     return hand_over(out, handle, made);
 }

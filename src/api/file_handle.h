@@ -14,7 +14,6 @@ struct file_handle {
     H5F_close_degree_t degree; /* The default only for a parallel file. */
     hid_t access;              /* A held copy of the access list, or H5P_DEFAULT. */
     enum storage_locking locking;
-    bool follows_writer;        /* H5F_ACC_SWMR_READ */
     bool atomic, small_headers; /* Stored for the calls that return them. */
     char *name;                 /* As the program gave it. */
     char *folder;               /* The absolute path of the folder that it is in. */

@@ -14,6 +14,9 @@ static status draw_blueprint(struct file_request *request, hid_t fcpl_id)
                 fcpl->space.strategy == H5F_FSPACE_STRATEGY_PAGE ||
                 plist_or_default(request->opening.access, PART_FAPL)->tuning.page_buffer_size == 0,
             E_NO_FILE, "a page buffer needs the file space strategy H5F_FSPACE_STRATEGY_PAGE");
+    REQUIRE(space_policy_is_default(&fcpl->space) || fapl->high_bound >= H5F_LIBVER_V110,
+            E_ARGUMENT,
+            "a file space strategy needs a high version bound of H5F_LIBVER_V110 or later");
     struct file_blueprint *out = &request->open.blueprint;
     out->superblock =
         (struct superblock){.version = request->open.low_bound >= H5F_LIBVER_V110 ? 3 : 2,

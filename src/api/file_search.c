@@ -77,9 +77,9 @@ static unsigned flags_to_follow(const struct file_handle *from, unsigned flags)
 {
     const struct file *parent = from->file;
     if (flags == H5F_ACC_DEFAULT)
-        flags = parent->writable       ? H5F_ACC_RDWR
-                : from->follows_writer ? H5F_ACC_SWMR_READ
-                                       : H5F_ACC_RDONLY;
+        flags = parent->writable                ? H5F_ACC_RDWR
+                : parent->medium.follows_writer ? H5F_ACC_SWMR_READ
+                                                : H5F_ACC_RDONLY;
     /* Ranks that each opened it for writing would ruin it. */
     return parent->team->size > 1 ? flags & H5F_ACC_SWMR_READ : flags;
 }

@@ -84,11 +84,6 @@ herr_t H5Fflush(hid_t id, H5F_scope_t scope)
     return api_herr(error_restore(&first));
 }
 
-herr_t flush_object(const struct location *location)
-{
-    return location ? api_herr(session_flush(location->object->file, false)) : -1;
-}
-
 static bool is_open_in_memory(const char *name)
 {
     struct file_identity identity;

@@ -41,7 +41,7 @@ herr_t H5Fget_intent(hid_t id, unsigned *intent)
     const struct file *file = id_usable_file(id);
     if (file && intent)
         *intent = file->writable ? H5F_ACC_RDWR | (file->has_readers ? H5F_ACC_SWMR_WRITE : 0)
-                  : id_file(id)->follows_writer ? H5F_ACC_SWMR_READ
+                  : file->medium.follows_writer ? H5F_ACC_SWMR_READ
                                                 : H5F_ACC_RDONLY;
     return file ? 0 : -1;
 }
@@ -55,12 +55,18 @@ herr_t H5Fget_fileno(hid_t id, unsigned long *number)
     return file ? 0 : -1;
 }
 
+/* Metadata takes no space until it is committed. One rank of several cannot commit by itself. */
+static status commit_if_alone(struct file *file)
+{
+    return file->team->size == 1 ? session_flush(file, false) : OK;
+}
+
 herr_t H5Fget_filesize(hid_t id, hsize_t *size)
 {
     API_SCOPE;
-    const struct file *file = file_to_ask(id, size);
+    struct file *file = file_to_ask(id, size);
     uint64_t stored;
-    if (!file || storage_size(&stored, file->medium.storage) != OK)
+    if (!file || commit_if_alone(file) != OK || storage_size(&stored, file->medium.storage) != OK)
         return -1;
     *size = max_u64(file->superblock.base + stored, end_of(file));
     return 0;
@@ -152,15 +158,13 @@ herr_t H5Fget_info1(hid_t id, H5F_info1_t *info)
     return 0;
 }
 
-/* One rank cannot commit by itself, so a team's file is as of its last flush. */
 static status read_image(uint64_t *size, void *buffer, size_t capacity,
                          const struct file_handle *handle)
 {
     struct file *file = handle->file;
     REQUIRE(!plist_fapl(handle->access)->driver->first_path, E_UNSUPPORTED,
             "a file of the family or multi driver has no image");
-    if (file->team->size == 1)
-        TRY(session_flush(file, false));
+    TRY(commit_if_alone(file));
     *size = file->medium.end;
     if (!buffer)
         return OK;

@@ -55,6 +55,8 @@ static status share(struct file **out, struct file *file, const struct open_requ
     REQUIRE(request->mode != STORAGE_CREATE_NEW, E_EXISTS, "file exists: %s", request->path);
     REQUIRE(file->writable || request->mode == STORAGE_READ, E_NO_FILE,
             "file is already open for read-only: %s", request->path);
+    REQUIRE(!request->follows_writer || file->medium.follows_writer || file->writable, E_NO_FILE,
+            "%s is already open without H5F_ACC_SWMR_READ", request->path);
     *out = file;
     return OK;
 }
@@ -139,6 +141,7 @@ static status open_new(struct file **out, const struct open_request *request, bo
         file->number = number;
         file->writable = request->mode != STORAGE_READ;
         file->parallel = request->parallel;
+        file->medium.follows_writer = request->follows_writer;
         file->low_bound = request->low_bound;
         file->high_bound = request->high_bound;
         file->alignment = request->alignment;

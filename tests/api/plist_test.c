@@ -5,27 +5,20 @@ static void absent_features_are_refused_by_name(void **state)
 {
     (void)state;
     hid_t list = H5Pcreate(H5P_FILE_CREATE);
-    assert_refused(H5Pset_file_space_strategy(list, H5F_FSPACE_STRATEGY_PAGE, false, 1), "paged");
-    assert_refused(H5Pset_file_space_strategy(list, H5F_FSPACE_STRATEGY_FSM_AGGR, true, 1),
-                   "persistent");
-    assert_refused(H5Pset_shared_mesg_nindexes(list, 2), "shared object header messages");
     assert_refused(H5Pset_sizes(list, 4, 16), "16-byte");
     assert_int_equal(H5Pset_shared_mesg_nindexes(list, 0), 0);
     assert_int_equal(H5Pequal(list, H5P_FILE_CREATE_DEFAULT), 1);
     assert_int_equal(H5Pclose(list), 0);
 
     list = H5Pcreate(H5P_DATASET_CREATE);
-    assert_refused(H5Pset_layout(list, H5D_VIRTUAL), "virtual");
-    assert_refused(H5Pset_filter(list, H5Z_FILTER_NBIT, H5Z_FLAG_OPTIONAL, 0, NULL), "nbit");
     assert_refused(H5Pmodify_filter(list, H5Z_FILTER_DEFLATE, 0, 0, NULL), "not in the pipeline");
     assert_refused(H5Pset_sieve_buf_size(list, 1), "file access");
     assert_int_equal(H5Pequal(list, H5P_DATASET_CREATE_DEFAULT), 1);
     assert_int_equal(H5Pclose(list), 0);
 
     list = H5Pcreate(H5P_FILE_ACCESS);
-    assert_refused(H5Pset_file_image(list, &list, sizeof list), "file images");
-    assert_refused(H5Pset_driver_by_name(list, "family", NULL), "\"family\"");
-    assert_refused(H5Pset_driver(list, H5FD_STDIO, NULL), "file drivers");
+    assert_refused(H5Pset_driver_by_name(list, "hdfs", NULL), "\"hdfs\"");
+    assert_refused(H5Pset_driver(list, H5FD_ONION, NULL), "onion");
     assert_int_equal(H5Pequal(list, H5P_FILE_ACCESS_DEFAULT), 1);
     assert_int_equal(H5Pset_driver_by_value(list, H5_VFD_CORE, NULL), 0);
     assert_int_equal(H5Pget_driver(list), H5FD_CORE);
