@@ -88,6 +88,12 @@ static herr_t open_image(struct scope *scope, struct image *out, hid_t location,
     return attribute_load(scope, &out->palettes, out->dataset, "PALETTE", H5T_STD_REF_OBJ);
 }
 
+/* No header declares this call, but stock's Fortran binding imports it. */
+H5_DLL htri_t H5IM_find_palette(hid_t image)
+{
+    return H5Aexists(image, "PALETTE");
+}
+
 static herr_t count_palettes(struct scope *scope, hid_t location, const char *name, hssize_t *count)
 {
     struct image image;

@@ -129,6 +129,13 @@ static herr_t set_numbers(struct scope *scope, hid_t location, const char *path,
     return attribute_put_vector(scope, object, name, type, count, values);
 }
 
+/* No header declares this call, but stock's Fortran binding imports it. */
+H5_DLL herr_t H5LT_set_attribute_numerical(hid_t location, const char *path, const char *name,
+                                           size_t count, hid_t type, const void *values)
+{
+    return SCOPED(set_numbers(scope, location, path, name, type, count, values));
+}
+
 static herr_t set_text(struct scope *scope, hid_t location, const char *path, const char *name,
                        const char *text)
 {

@@ -258,7 +258,7 @@ static herr_t iterate(struct scope *scope, hid_t dataset, unsigned dimension, in
     hvl_t *scales;
     CHECK(load_scales(scope, &list, &scales, dataset, dimension));
     int first = position ? *position : 0;
-    DEMAND(first == 0 || (size_t)first < scales->len,
+    DEMAND(!position || (size_t)first < scales->len,
            "dimension %u has %zu scales, so none at index %d", dimension, scales->len, first);
     herr_t result = 0;
     for (size_t i = (size_t)first; result == 0 && i < scales->len; i++) {

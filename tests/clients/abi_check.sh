@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# abi_check.sh STOCK_PREFIX BUILD_DIR: compares our headers with those of stock 2.2.0, and our
-# libraries' exports with the census in ../shared. MPI_PACKAGE names the pkg-config package of MPI.
+# abi_check.sh STOCK_PREFIX BUILD_DIR: compares our headers with stock's, if that is 2.x as they are,
+# and our libraries' exports with the census in ../shared. MPI_PACKAGE names MPI's pkg-config package.
 set -euo pipefail
 export LC_ALL=C
 
@@ -25,9 +25,11 @@ same() {
     fi
 }
 
-python3 "$root/tests/clients/abi_facts.py" "$stock" "$stock" "${mpi[@]}" >"$work/stock"
-python3 "$root/tests/clients/abi_facts.py" "$stock" "$root/include" "${mpi[@]}" >"$work/ours"
-same "Facts in the headers" "$work/stock" "$work/ours"
+if grep -Eq 'define H5_VERS_MAJOR +2' "$stock/H5public.h"; then
+    python3 "$root/tests/clients/abi_facts.py" "$stock" "$stock" "${mpi[@]}" >"$work/stock"
+    python3 "$root/tests/clients/abi_facts.py" "$stock" "$root/include" "${mpi[@]}" >"$work/ours"
+    same "Facts in the headers" "$work/stock" "$work/ours"
+fi
 
 # Programs include these by name, in any of three languages.
 headers=("$stock"/H5*{public,develop}.h "$stock"/H5{FD,VL,PLextern,pubconf,version}*.h)
@@ -44,12 +46,16 @@ if [[ ! -f $census ]]; then
     echo "Exports: skipped, as there is no $census"
     exit "$status"
 fi
+# Beyond the census: two calls that stock's Fortran binding imports, and two flags that our
+# high-level library reads under either ABI.
+private='tutti_|H5IM_find_palette|H5LT_set_attribute_numerical'
+extra=([310]="$private|H5_lib(init|term)_g" [320]="$private")
 for abi in 310:4 320:5; do
     for library in libhdf5 libhdf5_hl; do
         awk -F '\t' -v library="$library" -v column="${abi#*:}" \
             '$3 == library && $column == "yes" { print $1, $2 }' "$census" | sort >"$work/census"
         nm -D --defined-only "$libraries/$library.so.${abi%:*}" |
-            awk '$3 !~ /^tutti_/ { print $3, ($2 ~ /[TW]/ ? "func" : "data") }' |
+            awk -v extra="^(${extra[${abi%:*}]})" '$3 !~ extra { print $3, ($2 ~ /[TW]/ ? "func" : "data") }' |
             sort >"$work/exports"
         same "Exports of $library.so.${abi%:*}" "$work/census" "$work/exports"
     done

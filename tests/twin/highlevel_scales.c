@@ -102,6 +102,7 @@ static void attach(hid_t file, hid_t data, const hid_t scales[])
     OBSERVE(H5DSiterate_scales(data, 0, &position, print_scale, NULL));
     OBSERVE(position);
     OBSERVE(H5DSiterate_scales(data, 0, &(int){3}, print_scale, NULL));
+    OBSERVE(H5DSiterate_scales(data, 2, &(int){0}, print_scale, NULL));
     MUST(H5Dclose(other) | H5Dclose(image));
 }
 
