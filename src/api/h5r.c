@@ -228,9 +228,9 @@ static status reopen(struct reference *reference)
     struct file_handle *handle;
     const char *name = reference->file_name;
     if (reference->read_only ||
-        file_handle_open(&handle, name, STORAGE_UPDATE, H5P_DEFAULT, H5P_DEFAULT, OK) != OK) {
+        file_handle_open(&handle, name, H5F_ACC_RDWR, H5P_DEFAULT, H5P_DEFAULT, OK) != OK) {
         error_clear();
-        TRY_IN(file_handle_open(&handle, name, STORAGE_READ, H5P_DEFAULT, H5P_DEFAULT, OK),
+        TRY_IN(file_handle_open(&handle, name, H5F_ACC_RDONLY, H5P_DEFAULT, H5P_DEFAULT, OK),
                "the file of a reference");
     }
     status held = hold_file(reference, handle);

@@ -39,7 +39,6 @@ static status ask_about_exception(H5T_conv_ret_t *answer, H5T_conv_except_t kind
 
 void type_services_start(void)
 {
-    converters_stop();
     type_services = (struct type_services){.half_is_native = abi.major == 1,
                                            .converter_find = converter_find,
                                            .converter_background = converter_background,

@@ -6,7 +6,8 @@
 
 enum {
     BLOCK_BYTES = 8 * 1024, /* Source and destination stay in the first cache for all steps. */
-    LONG_REPEAT = 16,       /* From here on, it pays to convert along an element. */
+    CALLER_BLOCK_BYTES = 96 * 1024, /* Each call of a registered function has a cost. */
+    LONG_REPEAT = 16,               /* From here on, it pays to convert along an element. */
     IN_PLACE_BYTES = 16 * 1024,
 };
 
@@ -34,7 +35,8 @@ static status run_step(const struct step *step, struct span elements, struct run
 
 status run_steps(const struct conversion *conversion, struct span span, struct run *run)
 {
-    size_t block = divide_up(BLOCK_BYTES, max_u64(span.to_stride, span.from_stride));
+    size_t bytes = conversion->needs_caller ? CALLER_BLOCK_BYTES : BLOCK_BYTES;
+    size_t block = divide_up(bytes, max_u64(span.to_stride, span.from_stride));
     for (size_t first = 0; first < span.count; first += block) {
         struct span part = span_part(span, first, min_u64(block, span.count - first));
         for (size_t i = 0; i < conversion->steps.count; i++)
@@ -74,7 +76,10 @@ status conversion_run_in_place(const struct conversion *conversion, void *elemen
     if (count == 0)
         return OK;
     /* Allocations can be undone only within one run. */
-    size_t block = type_uses_heap(conversion->to) ? count : divide_up(IN_PLACE_BYTES, to_size);
+    size_t block =
+        type_uses_heap(conversion->to)
+            ? count
+            : divide_up(conversion->needs_caller ? CALLER_BLOCK_BYTES : IN_PLACE_BYTES, to_size);
     AUTO_FREE uint8_t *result = malloc(min_u64(block, count) * to_size);
     REQUIRE_MEMORY(result);
 

@@ -1,48 +1,8 @@
 /* One loop for each pair of C's number formats, written so that the compiler can vectorise it. */
 
-/* GCC vectorises a choice between floats only if it may evaluate both sides, as Clang does. */
-#ifndef __clang__
-#pragma GCC optimize("no-trapping-math")
-#endif
-
-#include <float.h>
-#include <math.h>
-#include <string.h>
+#include "type/loop.h"
 
 #include "base/checked.h"
-#include "type/numbers.h"
-
-#if defined(__x86_64__)
-#define WITH_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
-#else
-#define WITH_WIDE_VECTORS
-#endif
-
-/* The loop is compiled twice: with constant strides, which vectorise, and with any. */
-#define DEFINE_LOOP(name, To, From, convert)                                                      \
-    static inline __attribute__((always_inline)) void name##_strided(                             \
-        uint8_t *restrict to, const uint8_t *restrict from, size_t to_stride, size_t from_stride, \
-        size_t count)                                                                             \
-    {                                                                                             \
-        for (size_t i = 0; i < count; i++, to += to_stride, from += from_stride) {                \
-            From x;                                                                               \
-            memcpy(&x, from, sizeof x);                                                           \
-            To y = convert(x);                                                                    \
-            memcpy(to, &y, STORED_BYTES(y));                                                      \
-            memset(to + STORED_BYTES(y), 0, sizeof y - STORED_BYTES(y));                          \
-        }                                                                                         \
-    }                                                                                             \
-    WITH_WIDE_VECTORS static void name(const struct span *s)                                      \
-    {                                                                                             \
-        if (s->to_stride == sizeof(To) && s->from_stride == sizeof(From))                         \
-            name##_strided(s->to, s->from, sizeof(To), sizeof(From), s->count);                   \
-        else                                                                                      \
-            name##_strided(s->to, s->from, s->to_stride, s->from_stride, s->count);               \
-    }
-
-/* The x87 format leaves six bytes unused. */
-#define STORED_BYTES(y) \
-    _Generic((y), long double : (LDBL_MANT_DIG == 64 ? 10 : sizeof(y)), default : sizeof(y))
 
 DEFINE_LOOP(swap_16, uint16_t, uint16_t, __builtin_bswap16)
 DEFINE_LOOP(swap_32, uint32_t, uint32_t, __builtin_bswap32)
@@ -220,8 +180,7 @@ static bool is_native(const struct type *type)
 {
     if (type->class != H5T_FLOAT || type->size != 2)
         return type->atom.order == H5T_ORDER_LE && number_format_of(type) != FORMAT_OTHER;
-    struct type half = float_model(5, 10, H5T_ORDER_LE);
-    return type_services.half_is_native && memcmp(&half.atom, &type->atom, sizeof half.atom) == 0;
+    return type_services.half_is_native && type->atom.order == H5T_ORDER_LE && is_half(type);
 }
 
 bool conversion_is_native(const struct type *to, const struct type *from)
@@ -234,7 +193,7 @@ number_loop *number_loop_for(const struct type *to, const struct type *from)
     enum number_format source = number_format_of(from);
     enum number_format destination = number_format_of(to);
     if (source == FORMAT_OTHER || destination == FORMAT_OTHER)
-        return NULL;
+        return half_loop_for(to, from);
     bool foreign = from->class == H5T_FLOAT && !conversion_is_native(to, from);
     return (foreign ? foreign_loops : native_loops)[source][destination];
 }

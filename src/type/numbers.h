@@ -46,8 +46,13 @@ static inline uint64_t native_nan(size_t size, bool is_signed, enum number_forma
 /* Which of C's formats the type has, in either byte order. */
 enum number_format number_format_of(const struct type *type);
 
-/* NULL unless both are formats of C. The loop takes and gives little-endian values. */
+/* NULL if the pair has no loop. The loop takes and gives little-endian values. */
 number_loop *number_loop_for(const struct type *to, const struct type *from);
+
+/* The same between a float or a double and a half or a bfloat16. */
+number_loop *half_loop_for(const struct type *to, const struct type *from);
+
+bool is_half(const struct type *type); /* In either byte order. */
 
 /* Reverses each value of `size` bytes. */
 void swap_bytes(const struct span *span, size_t size);

@@ -44,7 +44,7 @@ static const char *const expressions[] = {"x",
                                           "-7/2+x",
                                           "x+010",
                                           "x+4000000000",
-                                          "(x)",
+                                          "(x)*1",
                                           "e*2"};
 
 static const char *const mistakes[] = {"",       "x+",   "*x", "(x",      "x^2", "sin(x)",
