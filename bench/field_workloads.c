@@ -5,8 +5,7 @@
 #include "job.h"
 #include "workload.h"
 
-enum { SIDE = 320, FASTEST_AXIS = 2, BLOSC_FILTER = 32001, ZSTD_FILTER = 32015 };
-enum codec { NO_CODEC, DEFLATE, BLOSC_DEFAULT, BLOSC_LZ4, ZSTD };
+enum { SIDE = 320, FASTEST_AXIS = 2 };
 
 struct settings {
     hsize_t chunk_side; /* Zero for a contiguous dataset. */
@@ -24,39 +23,20 @@ static void *prepare(const void *settings)
 {
     struct state *state = job_allocate(1, sizeof *state);
     state->settings = settings;
-    state->field = field_create((hsize_t[]){SIDE, SIDE, SIDE}, state->settings->cut_axis);
+    state->field = field_create((hsize_t[]){scaled(SIDE), SIDE, SIDE}, state->settings->cut_axis);
     field_compute(&state->field, 0);
     return state;
 }
 
-static void add_filters(hid_t creation, enum codec codec, unsigned level)
-{
-    /* The filter fills in the first four; then come the level, byte shuffling and the codec. */
-    const unsigned blosc_lz4[] = {0, 0, 0, 0, level, 1, 1};
-    if (codec == DEFLATE || codec == ZSTD)
-        MUST(H5Pset_shuffle(creation));
-    if (codec == DEFLATE)
-        MUST(H5Pset_deflate(creation, level));
-    if (codec == ZSTD)
-        MUST(H5Pset_filter(creation, ZSTD_FILTER, H5Z_FLAG_MANDATORY, 1, &level));
-    if (codec == BLOSC_DEFAULT || codec == BLOSC_LZ4) {
-        /* Blosc must be optional, since it declines chunks that it cannot shrink. */
-        EXPECT(MUST(H5Zfilter_avail(BLOSC_FILTER)), "the Blosc filter is missing");
-        MUST(H5Pset_filter(creation, BLOSC_FILTER, H5Z_FLAG_OPTIONAL,
-                           codec == BLOSC_LZ4 ? sizeof blosc_lz4 / sizeof *blosc_lz4 : 0,
-                           blosc_lz4));
-    }
-}
-
-static void write_field(void *untyped, hid_t file, hid_t creation)
+static void write_field(void *untyped, const struct setup *setup)
 {
     const struct state *state = untyped;
     hsize_t side = state->settings->chunk_side;
     const hsize_t chunk[] = {side, side, side};
     if (side > 0)
-        MUST(H5Pset_chunk(creation, FIELD_AXES, chunk));
-    add_filters(creation, state->settings->codec, state->settings->level);
-    field_write(&state->field, file, "field", creation);
+        MUST(H5Pset_chunk(setup->creation, FIELD_AXES, chunk));
+    add_filters(setup->creation, state->settings->codec, state->settings->level);
+    field_write(&state->field, setup->file, "field", setup->creation, setup->transfer);
 }
 
 static void erase(void *state)
@@ -64,9 +44,9 @@ static void erase(void *state)
     field_erase(&((struct state *)state)->field);
 }
 
-static void read_field(void *state, hid_t file)
+static void read_field(void *state, const struct setup *setup)
 {
-    field_read(&((struct state *)state)->field, file, "field");
+    field_read(&((struct state *)state)->field, setup->file, "field", setup->transfer);
 }
 
 static void check(const void *state)
@@ -80,25 +60,23 @@ static void release(void *state)
     free(state);
 }
 
-static const struct work snapshot = {prepare, write_field, erase, read_field, check, release};
-
-#define ROW(name, ...)                            \
-    {                                             \
-        name, &snapshot, &(const struct settings) \
-        {                                         \
-            __VA_ARGS__                           \
-        }                                         \
-    }
+static const struct work work = {prepare, write_field, erase, read_field, check, release};
 
 const struct workload field_workloads[] = {
-    ROW("deflate-1", .chunk_side = 64, .codec = DEFLATE, .level = 1),
-    ROW("deflate-4", .chunk_side = 64, .codec = DEFLATE, .level = 4),
-    ROW("deflate-6", .chunk_side = 64, .codec = DEFLATE, .level = 6),
-    ROW("blosc-lz4", .chunk_side = 64, .codec = BLOSC_LZ4, .level = 5),
-    ROW("blosc-default", .chunk_side = 64, .codec = BLOSC_DEFAULT),
-    ROW("blosc-small-chunks", .chunk_side = 8, .codec = BLOSC_LZ4, .level = 5),
-    ROW("zstd-3", .chunk_side = 64, .codec = ZSTD, .level = 3),
-    ROW("unfiltered-chunks", .chunk_side = 32, .cut_axis = FASTEST_AXIS),
-    ROW("contiguous", .cut_axis = FASTEST_AXIS),
+    ROW("deflate-1", COLLECTIVE, .chunk_side = 64, .codec = DEFLATE, .level = 1),
+    ROW("deflate-4", COLLECTIVE, .chunk_side = 64, .codec = DEFLATE, .level = 4),
+    ROW("deflate-6", COLLECTIVE, .chunk_side = 64, .codec = DEFLATE, .level = 6),
+    ROW("blosc-lz4", COLLECTIVE, .chunk_side = 64, .codec = BLOSC_LZ4, .level = 5),
+    ROW("blosc-default", COLLECTIVE, .chunk_side = 64, .codec = BLOSC_DEFAULT),
+    ROW("blosc-small-chunks", COLLECTIVE, .chunk_side = 8, .codec = BLOSC_LZ4, .level = 5),
+    ROW("zstd-3", COLLECTIVE, .chunk_side = 64, .codec = ZSTD, .level = 3),
+    ROW("unfiltered-chunks", COLLECTIVE, .chunk_side = 32, .cut_axis = FASTEST_AXIS),
+    ROW("contiguous", COLLECTIVE, .cut_axis = FASTEST_AXIS),
+    ROW("chunks-independent", INDEPENDENT, .chunk_side = 32, .cut_axis = FASTEST_AXIS),
+    ROW("contiguous-independent", INDEPENDENT, .cut_axis = FASTEST_AXIS),
+    ROW("deflate-4-serial", SERIAL, .chunk_side = 64, .codec = DEFLATE, .level = 4),
+    ROW("blosc-lz4-serial", SERIAL, .chunk_side = 64, .codec = BLOSC_LZ4, .level = 5),
+    ROW("chunks-serial", SERIAL, .chunk_side = 32),
+    ROW("contiguous-serial", SERIAL, .chunk_side = 0),
     {0},
 };

@@ -15,7 +15,7 @@ static const hsize_t shape[] = {SIDE, SIDE, SIDE}, chunk[] = {CHUNK_SIDE, CHUNK_
 static const char *const step_names[STEPS] = {"step 0", "step 1", "step 2", "step 3"};
 static const double mebibyte = 1 << 20;
 
-static void write_steps(const char *path, hid_t access)
+static void write_steps(const char *path, hid_t access, hid_t collective)
 {
     struct field field = field_create(shape, 0);
     hid_t creation = MUST(H5Pcreate(H5P_DATASET_CREATE));
@@ -29,7 +29,7 @@ static void write_steps(const char *path, hid_t access)
         double paused = job_clock();
         field_compute(&field, step);
         computing += job_clock() - paused;
-        field_write(&field, file, step_names[step], creation);
+        field_write(&field, file, step_names[step], creation, collective);
     }
     MUST(H5Fclose(file));
     double seconds = job_clock() - started - computing, bytes = STEPS * field_bytes(&field);
@@ -46,13 +46,13 @@ static void write_steps(const char *path, hid_t access)
     field_free(&field);
 }
 
-static void read_steps(const char *path, hid_t access)
+static void read_steps(const char *path, hid_t access, hid_t collective)
 {
     struct field field = field_create(shape, 1);
     double started = job_clock(), checking = 0;
     hid_t file = MUST(H5Fopen(path, H5F_ACC_RDONLY, access));
     for (int step = 0; step < STEPS; step++) {
-        field_read(&field, file, step_names[step]);
+        field_read(&field, file, step_names[step], collective);
         double paused = job_clock();
         field_check(&field, step);
         checking += job_clock() - paused;
@@ -75,8 +75,9 @@ int main(int count, char **arguments)
     bool writing = count == 3 && strcmp(arguments[1], "write") == 0;
     bool reading = count == 3 && strcmp(arguments[1], "read") == 0;
     EXPECT(writing || reading, "usage: demo write|read FILE");
-    hid_t access = job_file_access(MPI_COMM_WORLD);
-    (writing ? write_steps : read_steps)(arguments[2], access);
+    hid_t access = job_file_access(MPI_COMM_WORLD), collective = job_transfer(true);
+    (writing ? write_steps : read_steps)(arguments[2], access, collective);
+    MUST(H5Pclose(collective));
     MUST(H5Pclose(access));
     return MPI_Finalize();
 }

@@ -108,34 +108,33 @@ double field_bytes(const struct field *field)
 }
 
 /* Moves this rank's cells to or from the dataset, and closes it. */
-static void transfer(const struct field *field, hid_t dataset, bool writing)
+static void transfer(const struct field *field, hid_t dataset, hid_t list, bool writing)
 {
     const hsize_t past_ghosts[FIELD_AXES] = {FIELD_GHOSTS, FIELD_GHOSTS, FIELD_GHOSTS};
     hid_t in_memory = MUST(H5Screate_simple(FIELD_AXES, field->held, NULL));
     hid_t in_file = MUST(H5Dget_space(dataset));
-    hid_t collective = job_transfer(true);
     MUST(H5Sselect_hyperslab(in_memory, H5S_SELECT_SET, past_ghosts, NULL, field->count, NULL));
     MUST(H5Sselect_hyperslab(in_file, H5S_SELECT_SET, field->start, NULL, field->count, NULL));
     if (writing)
-        MUST(H5Dwrite(dataset, H5T_NATIVE_FLOAT, in_memory, in_file, collective, field->cells));
+        MUST(H5Dwrite(dataset, H5T_NATIVE_FLOAT, in_memory, in_file, list, field->cells));
     else
-        MUST(H5Dread(dataset, H5T_NATIVE_FLOAT, in_memory, in_file, collective, field->cells));
-    MUST(H5Pclose(collective));
+        MUST(H5Dread(dataset, H5T_NATIVE_FLOAT, in_memory, in_file, list, field->cells));
     MUST(H5Sclose(in_file));
     MUST(H5Sclose(in_memory));
     MUST(H5Dclose(dataset));
 }
 
-void field_write(const struct field *field, hid_t location, const char *name, hid_t creation)
+void field_write(const struct field *field, hid_t location, const char *name, hid_t creation,
+                 hid_t list)
 {
     hid_t space = MUST(H5Screate_simple(FIELD_AXES, field->shape, NULL));
     hid_t dataset = MUST(
         H5Dcreate2(location, name, H5T_NATIVE_FLOAT, space, H5P_DEFAULT, creation, H5P_DEFAULT));
     MUST(H5Sclose(space));
-    transfer(field, dataset, true);
+    transfer(field, dataset, list, true);
 }
 
-void field_read(struct field *field, hid_t location, const char *name)
+void field_read(struct field *field, hid_t location, const char *name, hid_t list)
 {
-    transfer(field, MUST(H5Dopen2(location, name, H5P_DEFAULT)), false);
+    transfer(field, MUST(H5Dopen2(location, name, H5P_DEFAULT)), list, false);
 }

@@ -29,6 +29,7 @@ void field_check(const struct field *field, int step);
 /* Of the whole field. */
 double field_bytes(const struct field *field);
 
-/* These are collective. `creation` is a dataset creation property list. */
-void field_write(const struct field *field, hid_t location, const char *name, hid_t creation);
-void field_read(struct field *field, hid_t location, const char *name);
+/* `creation` is a dataset creation property list, and `list` a transfer list. */
+void field_write(const struct field *field, hid_t location, const char *name, hid_t creation,
+                 hid_t list);
+void field_read(struct field *field, hid_t location, const char *name, hid_t list);

@@ -181,11 +181,13 @@ static status write_objects(struct commit *commit)
         else if (object_is_new(object))
             TRY_IN(write_object(commit, object), "%s", object_path(object));
     }
-    for (enum turn turn = 0; turn < TURNS; turn++)
+    for (enum turn turn = 0; turn < TURNS; turn++) {
+        TRY(medium_fence(&file->medium));
         for (size_t i = 0; i < file->edited.count; i++)
             if (turns[i] == turn)
                 TRY_IN(write_object(commit, file->edited.items[i]), "%s",
                        object_path(file->edited.items[i]));
+    }
     return OK;
 }
 

@@ -1,8 +1,10 @@
 #include "model/file.h"
 
 #include "base/checked.h"
+#include "base/settings.h"
 #include "model/heap.h"
 #include "model/object.h"
+#include "storage/mpiio.h"
 
 static struct file *files;
 
@@ -28,8 +30,22 @@ struct file *file_first(void)
     return files;
 }
 
+status file_make_durable(struct file *file)
+{
+    if (file->team->rank == 0 && storage_is_collective(file->medium.storage))
+        TRY(mpiio_act_alone(file->medium.storage));
+    file->medium.durable = true;
+    return OK;
+}
+
+static status heed_settings(struct file *file)
+{
+    return settings()->durable && file->writable ? file_make_durable(file) : OK;
+}
+
 status file_format(struct file *file, const struct file_blueprint *blueprint)
 {
+    TRY(heed_settings(file));
     file->superblock = blueprint->superblock;
     TRY(superblock_create(&file->superblock, &file->medium));
     CLEANUP(header_free) struct header root;
@@ -47,10 +63,12 @@ status file_format(struct file *file, const struct file_blueprint *blueprint)
 
 status file_load(struct file *file)
 {
+    TRY(heed_settings(file));
     TRY(superblock_read(&file->superblock, &file->medium));
     REQUIRE(!file->writable || !file->superblock.unwritable, E_UNSUPPORTED,
             "writing to a file with %s is not supported", file->superblock.unwritable);
-    return OK;
+    bool leads = file->writable && file->team->rank == 0;
+    return leads ? superblock_begin_updates(&file->superblock, &file->medium) : OK;
 }
 
 status file_refresh(struct file *file)
@@ -94,11 +112,16 @@ status file_dispose(struct file *file)
     free_with_items(&file->foreign);
     free_with_items(&file->own_extents);
     heap_free(TAKE(file->heap));
+    struct failure first = {0};
+    if (file->claims && file->team->rank == 0 && file->broken.code == OK)
+        (void)error_keep(&first, superblock_end_updates(&file->superblock, &file->medium));
     claims_close(TAKE(file->claims));
     struct storage *storage = TAKE(file->medium.storage);
     medium_free(&file->medium);
     file_release(file);
-    return storage ? storage_close(storage) : OK;
+    if (storage)
+        (void)error_keep(&first, storage_close(storage));
+    return error_restore(&first);
 }
 
 struct file *file_retain(struct file *file)
@@ -182,7 +205,7 @@ static status reserve_locked(uint64_t *address, struct file *file, const struct 
     struct claim claim;
     TRY(claims_get(&claim, file->claims, key, ALONE));
     if (claim.version == 0) {
-        TRY(file_extend(&claim.address, file, size, 1));
+        TRY(file_extend(&claim.address, file, size, max_u64(file->medium.page_size, 1)));
         TRY(claims_put(file->claims, key, claim, ALONE));
     }
     *address = claim.address;

@@ -61,6 +61,10 @@ struct file_blueprint {
 /* A file with no storage yet, and one reference. */
 MUST_CHECK status file_new(struct file **out, struct team *team, const char *path);
 
+/* Makes every later commit survive a loss of power. It cannot be undone, since a commit without
+ * that order could ruin the ones before it. */
+MUST_CHECK status file_make_durable(struct file *file);
+
 /* Writes an empty file to the storage. */
 MUST_CHECK status file_format(struct file *file, const struct file_blueprint *blueprint);
 

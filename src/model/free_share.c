@@ -32,11 +32,12 @@ static status take_part(struct file *file, const struct buffer *all, double firs
     return OK;
 }
 
-status free_share(struct file *file)
+status free_share(struct file *file, bool to_first)
 {
     struct team *team = file->team;
-    uint64_t demand = file->bytes_allocated + (team->rank == 0 ? METADATA_DEMAND : 0), before,
-             total;
+    uint64_t demand =
+        (to_first ? 0 : file->bytes_allocated) + (team->rank == 0 ? METADATA_DEMAND : 0);
+    uint64_t before, total;
     TRY(team_sum(&before, &total, team, &demand, 1));
     file->bytes_allocated = file->bytes_released = 0;
 

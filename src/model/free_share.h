@@ -7,5 +7,5 @@
 bool free_share_due(const struct file *file);
 
 /* Collective: pools all free space, and gives each rank a part in proportion to what it has
- * allocated since the last time. */
-MUST_CHECK status free_share(struct file *file);
+ * allocated since the last time; or with `to_first`, gives all to rank zero. */
+MUST_CHECK status free_share(struct file *file, bool to_first);

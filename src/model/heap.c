@@ -90,11 +90,11 @@ static status load(struct collection *out, struct file *file, uint64_t address)
         end = max_u64(end + LARGEST_SHARED_COLLECTION, claims_end(file->claims));
     }
     REQUIRE(address < end, E_CORRUPT, "it lies past the end of the file");
-    TRY(storage_read(storage, address, prefix, sizeof prefix));
+    TRY(medium_read_uncached(&file->medium, address, prefix, sizeof prefix));
     TRY(collection_size(&size, (struct bytes){prefix, sizeof prefix}, file->medium.widths));
     REQUIRE(size <= end - address, E_CORRUPT, "it passes the end of the file");
     TRY(buffer_reset(&out->bytes, size));
-    TRY(storage_read(storage, address, out->bytes.data, size));
+    TRY(medium_read_uncached(&file->medium, address, out->bytes.data, size));
     out->objects.count = 0;
     TRY(collection_decode(&out->objects, buffer_bytes(&out->bytes), file->medium.widths));
     out->address = address;

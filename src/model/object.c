@@ -265,7 +265,8 @@ static status claim_anchor(uint64_t *out, struct file *file, const struct claim_
     if (claim.version == 0) {
         /* Aligned to its size, it crosses no page. */
         claim.size = HEADER_RESERVED_ANCHOR;
-        TRY(file_extend(&claim.address, file, claim.size, claim.size));
+        uint64_t page = file->medium.page_size;
+        TRY(file_extend(&claim.address, file, claim.size, page % claim.size ? page : claim.size));
         TRY(claims_put(file->claims, key, claim, ALONE));
     }
     *out = claim.address;

@@ -121,7 +121,8 @@ static status count_new_shares(struct object *object)
         struct attribute_record masked = {0};
         if (edit->masks)
             TRY(attributes_find(&masked, &file->medium, &object->header, edit->name, &pool));
-        TRY(count_attribute_share(NULL, file, &masked, -1));
+        if (!masked.is_in_table)
+            TRY(count_attribute_share(NULL, file, &masked, -1));
         TRY(count_attribute_share(NULL, file, &((const struct attribute *)edit)->record, 1));
     }
     return OK;
@@ -134,7 +135,7 @@ static status drop_shares(object_list *unlinked, struct object *object)
     AUTO_FREE attribute_list committed = {0};
     TRY(attributes_list(&committed, &file->medium, &object->header, &pool));
     VECTOR_EACH (record, &committed)
-        if (!edit_set_find(&object->attributes, record->name))
+        if (!record->is_in_table && !edit_set_find(&object->attributes, record->name))
             TRY(count_attribute_share(unlinked, file, record, -1));
     for (const struct edit *edit = object->attributes.first; edit; edit = edit->next)
         TRY(count_attribute_share(unlinked, file, &((const struct attribute *)edit)->record, -1));

@@ -21,15 +21,14 @@
 struct mpi_file {
     struct storage storage;
     MPI_File handle, own; /* `own` is MPI_FILE_NULL until it is needed. */
-    bool alone;
-    char *full_path; /* The program may change its working folder. */
+    char *full_path;      /* The program may change its working folder. */
     struct buffer gathered;
 };
 
 static MPI_File handle_of(const struct storage *storage)
 {
     const struct mpi_file *file = (const struct mpi_file *)storage;
-    return file->alone ? file->own : file->handle;
+    return file->own != MPI_FILE_NULL ? file->own : file->handle;
 }
 
 static status check(int result, const char *call, const struct storage *storage)
@@ -129,7 +128,8 @@ static status mpiio_size(uint64_t *out, struct storage *storage)
 
 static status mpiio_resize(struct storage *storage, uint64_t size)
 {
-    return CHECKED(storage, MPI_File_set_size, handle_of(storage), (MPI_Offset)size);
+    return CHECKED(storage, MPI_File_set_size, ((struct mpi_file *)storage)->handle,
+                   (MPI_Offset)size);
 }
 
 static status mpiio_sync(struct storage *storage)
@@ -201,13 +201,16 @@ status storage_open_mpiio(struct storage **out, const char *path, enum storage_m
     return mode == STORAGE_REPLACE ? team_agree(team, mpiio_resize(*out, 0)) : OK;
 }
 
-status storage_act_alone(struct storage *storage, bool alone)
+status mpiio_act_alone(struct storage *storage)
 {
     struct mpi_file *file = (struct mpi_file *)storage;
-    if (alone && file->own == MPI_FILE_NULL)
-        TRY(open_handle(&file->own, MPI_COMM_SELF,
-                        file->full_path ? file->full_path : storage->path, STORAGE_UPDATE,
-                        MPI_INFO_NULL));
-    file->alone = alone;
-    return OK;
+    const char *path = file->full_path ? file->full_path : storage->path;
+    if (file->own != MPI_FILE_NULL)
+        return OK;
+    return open_handle(&file->own, MPI_COMM_SELF, path, STORAGE_UPDATE, MPI_INFO_NULL);
+}
+
+status mpiio_sync_together(struct storage *storage)
+{
+    return CHECKED(storage, MPI_File_sync, ((struct mpi_file *)storage)->handle);
 }

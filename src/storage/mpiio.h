@@ -3,6 +3,9 @@
 
 #include "storage/storage.h"
 
-/* Until this is undone, writes and syncs go through a handle of this rank's own, so that a sync is
- * not collective. The storage must be collective, and synced. */
-MUST_CHECK status storage_act_alone(struct storage *storage, bool alone);
+/* From now on this rank writes through a handle of its own, so its storage_sync is not collective.
+ */
+MUST_CHECK status mpiio_act_alone(struct storage *storage);
+
+/* Collective: syncs what was written through the team's handle. */
+MUST_CHECK status mpiio_sync_together(struct storage *storage);

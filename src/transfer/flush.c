@@ -4,8 +4,12 @@
 #include "model/commit.h"
 #include "model/free_share.h"
 #include "model/heap.h"
+#include "storage/mpiio.h"
 #include "transfer/chunk_cache.h"
 #include "transfer/chunks.h"
+
+/* At the close, rank zero lists this much free space for the next writer. */
+enum { WORTH_KEEPING = 64 * KIB };
 
 /* What the ranks tell each other once their data is in the file. */
 enum word {
@@ -18,6 +22,9 @@ enum word {
     STILL_OPEN,
     FAILED,
     BROKEN,
+    SYNC,
+    DURABLE,
+    SPARE_SPACE,
     WORDS
 };
 
@@ -95,14 +102,29 @@ static status commit_changes(struct failure *first, struct file *file,
         return OK;
     TRY(team_broadcast(team, &commit.outcome));
     TRY(team_agree(team, commit_adopt(&commit)));
-    return result[SHARE] ? free_share(file) : OK;
+    return result[SHARE] ? free_share(file, false) : OK;
 }
 
-static status sync_file(struct file *file)
+/* A commit syncs rank zero's handle, which on one host covers every rank's data. */
+static status sync_data(struct file *file, bool commit_follows)
 {
     struct storage *storage = file->medium.storage;
-    bool mine = file->team->rank == 0 || storage_is_collective(storage);
-    return team_agree(file->team, mine ? storage_sync(storage) : OK);
+    struct failure first = {0};
+    if (storage_is_collective(storage))
+        (void)error_keep(&first, mpiio_sync_together(storage));
+    if (error_keep(&first, file_make_durable(file)) && file->team->rank == 0 && !commit_follows)
+        (void)error_keep(&first, storage_sync(storage));
+    return team_agree(file->team, error_restore(&first));
+}
+
+static status commit_if_changed(struct failure *first, struct file *file,
+                                const uint64_t summary[WORDS])
+{
+    if (summary[SYNC] || (summary[DURABLE] && summary[CHANGED]))
+        TRY(sync_data(file, summary[CHANGED]));
+    if (summary[SPARE_SPACE] && !summary[STILL_OPEN])
+        TRY(free_share(file, true));
+    return summary[CHANGED] ? commit_changes(first, file, summary) : OK;
 }
 
 /* Data that cannot be stored is reported, but does not hold back the rest of the file. */
@@ -113,6 +135,7 @@ static void finish_writes(uint64_t words[WORDS], struct file *file)
         if (error_keep(&file->broken, heap_seal(file)))
             (void)error_keep(&file->broken, summarise(words, file));
     }
+    words[SPARE_SPACE] = file->team->rank > 0 && file->medium.free.total >= WORTH_KEEPING;
     words[STILL_OPEN] = !file->released;
     words[FAILED] = file->unreported.code != OK;
     words[BROKEN] = file->broken.code != OK;
@@ -124,6 +147,8 @@ status flush_together(struct file *file, bool sync)
     struct failure first = {0};
     uint64_t words[WORDS] = {0};
     finish_writes(words, file);
+    words[SYNC] = sync;
+    words[DURABLE] = file->medium.durable;
     TRY(team_max(team, words, WORDS));
     if (words[FAILED]) {
         (void)error_keep(&first, team_agree(team, error_restore(&file->unreported)));
@@ -131,13 +156,11 @@ status flush_together(struct file *file, bool sync)
     }
     if (words[BROKEN])
         (void)error_keep(&file->broken, team_agree(team, error_restore(&file->broken)));
-    else if (words[CHANGED])
-        (void)error_keep(&file->broken, commit_changes(&first, file, words));
+    else
+        (void)error_keep(&file->broken, commit_if_changed(&first, file, words));
 
     if (file->broken.code != OK)
         first = file->broken;
-    else if (sync)
-        (void)error_keep(&first, sync_file(file));
     if (!words[STILL_OPEN]) {
         chunk_cache_drop(file);
         (void)error_keep(&first, team_agree(team, file_dispose(file)));

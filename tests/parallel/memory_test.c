@@ -61,13 +61,15 @@ static void round_trip(struct field *field, const char *layout, long baseline)
     MUST(snprintf(path, sizeof path, "%s.h5", layout));
 
     hid_t file = MUST(H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, access));
-    field_write(field, file, "field", creation);
+    hid_t collective = job_transfer(true);
+    field_write(field, file, "field", creation, collective);
     MUST(H5Fclose(file));
     expect_peak(baseline, layout, "writing");
 
     field_erase(field);
     file = MUST(H5Fopen(path, H5F_ACC_RDONLY, access));
-    field_read(field, file, "field");
+    field_read(field, file, "field", collective);
+    MUST(H5Pclose(collective));
     MUST(H5Fclose(file));
     expect_peak(baseline, layout, "reading");
     field_check(field, 0);
