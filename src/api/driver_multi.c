@@ -1,5 +1,5 @@
 /* Reading follows addresses into any member. Tutti allocates from one end, so whatever it writes
- * goes to the member that has the superblock. */
+ * goes to the member that has the superblock, and the file's record maps every kind there. */
 #include "api/driver_multi.h"
 
 #include "api/ids.h"
@@ -50,30 +50,43 @@ static H5FD_mem_t member_at(uint64_t *room, const struct multi_settings *setting
     return found;
 }
 
+/* The cache reads whole blocks, which may begin in the empty end of the member before. */
+static status read_part(const struct multi *multi, uint64_t offset, char *bytes, size_t size)
+{
+    for (size_t step; size > 0; offset += step, bytes += step, size -= step) {
+        uint64_t room;
+        H5FD_mem_t member = member_at(&room, multi->settings, offset);
+        step = min_u64(size, room);
+        REQUIRE(multi->files[member] || step < size, E_NO_FILE,
+                "the member '%s' of '%s' is missing", multi->settings->names[member],
+                multi->storage.path);
+        if (multi->files[member])
+            TRY(storage_read(multi->files[member], offset - multi->settings->addresses[member],
+                             bytes, step));
+        else
+            memset(bytes, 0, step);
+    }
+    return OK;
+}
+
 static status multi_transfer(struct storage *storage, enum io_direction direction, uint64_t offset,
                              const struct io_part *parts, size_t count)
 {
     const struct multi *multi = (struct multi *)storage;
-    for (size_t i = 0; i < count; offset += parts[i++].size) {
-        uint64_t room;
-        H5FD_mem_t member = member_at(&room, multi->settings, offset);
-        struct storage *file = multi->files[member];
-        uint64_t within = offset - multi->settings->addresses[member];
-        size_t size = min_u64(parts[i].size, room);
-        if (size == 0)
-            continue;
-        REQUIRE(file, E_NO_FILE, "the member '%s' of '%s' is missing",
-                multi->settings->names[member], storage->path);
-        if (direction == IO_READ) {
-            memset((char *)parts[i].bytes + size, 0, parts[i].size - size);
-            TRY(storage_read(file, within, parts[i].bytes, size));
-            continue;
-        }
-        REQUIRE(file == first_file(storage) && size == parts[i].size, E_LIMIT,
-                "the first member of '%s' is full", storage->path);
-        TRY(storage_write(file, within, parts[i].bytes, size));
+    struct storage *first = first_file(storage);
+    if (!storage->writable) {
+        for (size_t i = 0; i < count; offset += parts[i++].size)
+            TRY(read_part(multi, offset, parts[i].bytes, parts[i].size));
+        return OK;
     }
-    return OK;
+    REQUIRE(offset <= INT64_MAX, E_RANGE, "'%s' has no such address", storage->path);
+    return first->backend->transfer(first, direction, offset, parts, count);
+}
+
+/* Zero for an empty member. */
+static uint64_t end_of(uint64_t start, uint64_t size)
+{
+    return size == 0 ? 0 : start + min_u64(size, HADDR_MAX - min_u64(start, HADDR_MAX));
 }
 
 static status multi_size(uint64_t *out, struct storage *storage)
@@ -82,11 +95,10 @@ static status multi_size(uint64_t *out, struct storage *storage)
     *out = 0;
     EACH_MEMBER(member, multi->settings)
     {
-        uint64_t size = 0, start = multi->settings->addresses[*member];
+        uint64_t size = 0;
         if (multi->files[*member])
             TRY(storage_size(&size, multi->files[*member]));
-        if (size > 0)
-            *out = max_u64(*out, start + min_u64(size, HADDR_MAX - min_u64(start, HADDR_MAX)));
+        *out = max_u64(*out, end_of(multi->settings->addresses[*member], size));
     }
     return OK;
 }
@@ -147,23 +159,16 @@ static status multi_describe(char name[DRIVER_NAME_SIZE], struct buffer *data,
                              struct storage *storage, uint64_t end)
 {
     (void)name;
-    const struct multi *multi = (struct multi *)storage;
-    const struct multi_settings *settings = multi->settings;
+    const struct multi_settings *settings = ((struct multi *)storage)->settings;
+    H5FD_mem_t first = multi_member(settings, H5FD_MEM_SUPER);
+    size_t name_size = strlen(settings->names[first]) + 1;
     for (H5FD_mem_t kind = H5FD_MEM_SUPER; kind < H5FD_MEM_NTYPES; kind++)
-        buffer_put_uint(data, (uint64_t)settings->map[kind], 1);
+        buffer_put_uint(data, (uint64_t)first, 1);
     buffer_put_zeros(data, 2);
-    EACH_MEMBER(member, settings)
-    {
-        buffer_put_uint(data, settings->addresses[*member], 8);
-        buffer_put_uint(data,
-                        multi->files[*member] == first_file(storage) ? storage->base + end : 0, 8);
-    }
-    EACH_MEMBER(member, settings)
-    {
-        size_t size = strlen(settings->names[*member]) + 1;
-        buffer_put_string(data, settings->names[*member]);
-        buffer_put_zeros(data, round_up(size, 8) - size);
-    }
+    buffer_put_uint(data, 0, 8);
+    buffer_put_uint(data, storage->base + end, 8);
+    buffer_put_string(data, settings->names[first]);
+    buffer_put_zeros(data, round_up(name_size, 8) - name_size);
     return OK;
 }
 
@@ -211,6 +216,8 @@ static status adopt_record(uint64_t ends[], struct multi *multi, struct bytes da
         REQUIRE(!c.overrun && name[0], E_CORRUPT, "the multi driver's record is damaged");
         TRY(plist_set_text(&settings->names[*member], name));
     }
+    REQUIRE(multi_member(&stored, H5FD_MEM_SUPER) == multi_member(settings, H5FD_MEM_SUPER),
+            E_CORRUPT, "the multi driver's record puts the superblock in another member");
     memcpy(settings->map, stored.map, sizeof stored.map);
     memcpy(settings->addresses, stored.addresses, sizeof stored.addresses);
     return open_members(multi);
@@ -226,22 +233,21 @@ static status multi_recognise(struct storage *storage, const char *name, struct 
         TRY(adopt_record(ends, multi, data));
     TRY(multi_size(&top, storage));
     TRY(storage_size(&first_size, first_file(storage)));
-    bool spread = top > first_size;
+    bool spread = !name[0] && top > first_size;
     EACH_MEMBER(member, multi->settings)
     {
-        uint64_t start = multi->settings->addresses[*member], size = 0;
-        if (start == 0 || ends[*member] == 0)
+        uint64_t size = 0;
+        if (!name[0] || multi->files[*member] == first_file(storage))
             continue;
         spread = true;
         if (multi->files[*member])
             TRY(storage_size(&size, multi->files[*member]));
         REQUIRE(!multi->files[*member] || size >= ends[*member], E_TRUNCATED,
                 "truncated file: the member '%s' is too short", multi->settings->names[*member]);
-        top = max_u64(top, start + min_u64(ends[*member], HADDR_MAX - min_u64(start, HADDR_MAX)));
+        top = max_u64(top, end_of(multi->settings->addresses[*member], ends[*member]));
     }
-    REQUIRE(
-        !spread || !storage->writable, E_UNSUPPORTED,
-        "Tutti does not support changing a split or multi file that has data in several members");
+    REQUIRE(!spread || !storage->writable, E_UNSUPPORTED,
+            "Tutti does not support changing a split or multi file that uses several members");
     if (spread)
         *end = max_u64(*end, top - min_u64(top, storage->base));
     return OK;
@@ -264,11 +270,18 @@ static const struct backend multi_backend = {
 
 static status multi_open(struct storage **out, const struct opening *opening)
 {
+    /* A reader looks for the record, which is in an object header, where the list maps those. */
+    const struct multi_settings *settings = multi_settings_of(opening->fapl);
+    REQUIRE(opening->mode == STORAGE_READ ||
+                multi_member(settings, H5FD_MEM_OHDR) == multi_member(settings, H5FD_MEM_SUPER),
+            E_UNSUPPORTED,
+            "Tutti does not support writing a multi file that keeps object headers apart from the "
+            "superblock");
     struct multi *multi = storage_new(sizeof *multi, &multi_backend, opening->path, opening->mode);
     REQUIRE_MEMORY(multi);
     multi->opening = (struct opening){
         .path = multi->storage.path, .mode = opening->mode, .locking = opening->locking};
-    multi->settings = multi_settings_copy(multi_settings_of(opening->fapl));
+    multi->settings = multi_settings_copy(settings);
     return storage_hand_over(out, &multi->storage,
                              multi->settings ? open_members(multi) : error_latest()->code);
 }

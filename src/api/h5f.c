@@ -1,5 +1,4 @@
 /* H5F: opening, flushing and closing files, and finding what is open in them. */
-#include "api/h5f.h"
 #include "api/api.h"
 #include "api/driver.h"
 #include "api/file_handle.h"

@@ -1,5 +1,6 @@
 /* The built-in file drivers. With the argument "read" it only reads, and with "change" it only
  * changes, the files that a run with "write" left, perhaps on the other library. */
+#include <stdbool.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -60,13 +61,15 @@ enum { SEC2, STDIO, LOG, CORE, FAMILY, SPLIT, MULTI, NESTED, DRIVERS };
 static hid_t access_for(int driver)
 {
     hid_t list = MUST(H5Pcreate(H5P_FILE_ACCESS));
+    /* Tutti writes a multi file only if its object headers go with the superblock. */
+    const H5FD_mem_t map[H5FD_MEM_NTYPES] = {[H5FD_MEM_OHDR] = H5FD_MEM_SUPER};
     hid_t member = driver == NESTED ? access_for(CORE) : H5P_DEFAULT;
     MUST(driver == SEC2    ? H5Pset_fapl_sec2(list)
          : driver == STDIO ? H5Pset_fapl_stdio(list)
          : driver == LOG   ? H5Pset_fapl_log(list, "log.txt", H5FD_LOG_LOC_IO, 0)
          : driver == CORE  ? H5Pset_fapl_core(list, 512, true)
          : driver == SPLIT ? H5Pset_fapl_split(list, "-m.h5", H5P_DEFAULT, "-r.h5", H5P_DEFAULT)
-         : driver == MULTI ? H5Pset_fapl_multi(list, NULL, NULL, NULL, NULL, true)
+         : driver == MULTI ? H5Pset_fapl_multi(list, map, NULL, NULL, NULL, true)
                            : H5Pset_fapl_family(list, MEMBER, member));
     MUST(H5Pclose(member));
     return list;
@@ -176,6 +179,18 @@ static void images(void)
     MUST(H5Pclose(list));
 }
 
+/* The steps "write-apart" and "read-apart". */
+static int headers_apart(bool writing)
+{
+    hid_t list = MUST(H5Pcreate(H5P_FILE_ACCESS));
+    MUST(H5Pset_fapl_multi(list, NULL, NULL, NULL, NULL, true));
+    if (writing)
+        write_file(MULTI, list);
+    else
+        show_and_close(MUST(H5Fopen(names[MULTI], H5F_ACC_RDONLY, list)));
+    return (int)MUST(H5Pclose(list));
+}
+
 static void empty_file(void)
 {
     FILE *stream = fopen("empty.h5", "w");
@@ -202,7 +217,7 @@ int main(int count, char **arguments)
         MUST(H5Pclose(list));
     }
     if (step)
-        return 0;
+        return strstr(step, "apart") ? headers_apart(strstr(step, "write")) : 0;
     OBSERVE(size_of("log.txt") > 0);
     family_settings();
     multi_settings(SPLIT);

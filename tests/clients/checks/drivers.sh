@@ -23,3 +23,7 @@ diff -u expected actual
 # The split and multi files stay as they were.
 steps d stock:write tutti:read tutti:change stock:read >actual
 diff -u <(sed '/^split$/,/^nested/{/^  c:/d}' expected) actual
+
+steps e stock:write-apart stock:read-apart >expected
+steps f stock:write-apart tutti:read-apart >actual
+diff -u expected actual
