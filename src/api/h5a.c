@@ -12,8 +12,9 @@
 struct attribute_handle *id_attribute(hid_t id)
 {
     struct attribute_handle *handle = id_object(id, H5I_ATTR);
-    return handle && attribute_refresh(&handle->attribute, handle->owner.object) == OK ? handle
-                                                                                       : NULL;
+    if (!handle || handle->deleted)
+        return handle && object_ready(handle->owner.object) == OK ? handle : NULL;
+    return attribute_refresh(&handle->attribute, handle->owner.object) == OK ? handle : NULL;
 }
 
 status attribute_owner_open(struct location *out, hid_t from, const char *name, hid_t lapl)
@@ -35,7 +36,7 @@ static hid_t attribute_register(struct location *owner, struct attribute **attri
     struct attribute_handle *handle = malloc(sizeof *handle);
     if (!handle)
         return api_herr(FAIL(E_MEMORY, "out of memory"));
-    *handle = (struct attribute_handle){location_take(owner), TAKE(*attribute)};
+    *handle = (struct attribute_handle){location_take(owner), TAKE(*attribute), false};
     handle->owner.object->users++;
     return id_register(H5I_ATTR, handle, close_handle);
 }
@@ -57,7 +58,7 @@ static hid_t create(hid_t from, const char *owner_name, const char *name, hid_t 
     struct stored_type type;
     const struct scpl *scpl = plist_scpl(acpl);
     const struct space *space = scpl && plist_lapl(aapl) ? id_space(space_id) : NULL;
-    if (!space || name_check(name, "attribute name") != OK ||
+    if (!space || space_check_set(space) != OK || name_check(name, "attribute name") != OK ||
         attribute_owner_open(&owner, from, owner_name, lapl) != OK ||
         id_stored_type(&type, type_id, owner.object->file) != OK)
         return H5I_INVALID_HID;
@@ -133,8 +134,40 @@ herr_t H5Awrite(hid_t id, hid_t type_id, const void *values)
     API_SCOPE;
     const struct attribute_handle *handle = id_attribute(id);
     struct type *type = handle ? id_type(type_id) : NULL;
+    if (type && handle->deleted)
+        return api_herr(
+            FAIL(E_NOT_FOUND, "attribute '%s' has been deleted", handle->attribute->record.name));
     return type ? api_herr(attribute_write(handle->owner.object, handle->attribute, type, values))
                 : -1;
+}
+
+/* The identifier's handle, if it has this attribute open. */
+static struct attribute_handle *handle_on(hid_t id, const struct object *owner, const char *name)
+{
+    struct attribute_handle *handle = (struct attribute_handle *)id_location_peek(id);
+    bool is_on = handle && !handle->deleted && handle->owner.object == owner &&
+                 strcmp(handle->attribute->record.name, name) == 0;
+    return is_on ? handle : NULL;
+}
+
+status attribute_remove(struct object *owner, const char *name)
+{
+    AUTO_FREE id_list ids = {0};
+    AUTO_ATTRIBUTE struct attribute *last = NULL;
+    TRY(ids_of_kind(&ids, H5I_ATTR));
+    if (ids.count > 0)
+        TRY(attribute_find(&last, owner, name));
+    TRY(attribute_delete(owner, name));
+    VECTOR_EACH (id, &ids) {
+        struct attribute_handle *handle = handle_on(*id, owner, name);
+        if (handle && last) {
+            last->references++;
+            attribute_release(handle->attribute);
+            handle->attribute = last;
+            handle->deleted = true;
+        }
+    }
+    return OK;
 }
 
 static herr_t delete_named(hid_t from, const char *owner_name, const char *name, hid_t lapl)
@@ -143,7 +176,7 @@ static herr_t delete_named(hid_t from, const char *owner_name, const char *name,
     if (name_check(name, "attribute name") != OK ||
         attribute_owner_open(&owner, from, owner_name, lapl) != OK)
         return -1;
-    return api_herr(attribute_delete(owner.object, name));
+    return api_herr(attribute_remove(owner.object, name));
 }
 
 herr_t H5Adelete(hid_t owner, const char *name)
@@ -167,12 +200,13 @@ static status rename_attribute(hid_t from, const char *owner_name, const char *o
     TRY(name_check(old_name, "old attribute name"));
     TRY(name_check(new_name, "new attribute name"));
     TRY(attribute_owner_open(&owner, from, owner_name, lapl));
+    if (strcmp(old_name, new_name) == 0)
+        return OK;
     TRY(ids_of_kind(&ids, H5I_ATTR));
     TRY(attribute_rename(owner.object, old_name, new_name));
     VECTOR_EACH (id, &ids) {
-        struct attribute_handle *handle = (struct attribute_handle *)id_location_peek(*id);
-        if (handle && handle->owner.object == owner.object &&
-            strcmp(handle->attribute->record.name, old_name) == 0) {
+        struct attribute_handle *handle = handle_on(*id, owner.object, old_name);
+        if (handle) {
             struct attribute *renamed;
             TRY(attribute_open(&renamed, owner.object, new_name));
             attribute_release(handle->attribute);

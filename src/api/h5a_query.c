@@ -180,7 +180,7 @@ herr_t H5Adelete_by_idx(hid_t from, const char *owner_name, H5_index_t index_by,
     AUTO_FOUND struct found found = {0};
     if (find_nth(&found, from, owner_name, index_by, order, index, lapl) != OK)
         return -1;
-    return api_herr(attribute_delete(found.owner.object, found.name));
+    return api_herr(attribute_remove(found.owner.object, found.name));
 }
 
 herr_t H5Aget_info_by_idx(hid_t from, const char *owner_name, H5_index_t index_by,

@@ -97,6 +97,7 @@ hid_t H5Dget_space(hid_t id)
     const struct dataset *dataset = id_dataset(&location, id);
     if (!dataset)
         return H5I_INVALID_HID;
+    dataset_extent_seen(location->object);
     struct extent surveyed;
     bool is_virtual = dataset->layout.kind == H5D_VIRTUAL;
     struct space *space;
@@ -157,4 +158,56 @@ herr_t H5Dget_space_status(hid_t id, H5D_space_status_t *out)
     if (facts.size == 0 && layout->kind != H5D_COMPACT && layout->kind != H5D_VIRTUAL)
         *out = H5D_SPACE_STATUS_NOT_ALLOCATED;
     return 0;
+}
+
+/* It succeeds where there is nothing to convert. */
+herr_t H5Dformat_convert(hid_t id)
+{
+    API_SCOPE;
+    enum { LAYOUT_VERSION_1_8 = 3 };
+    const struct dataset *dataset = id_dataset(NULL, id);
+    if (dataset && dataset->layout.kind != H5D_VIRTUAL &&
+        dataset->layout.version > LAYOUT_VERSION_1_8)
+        return api_herr(FAIL(E_UNSUPPORTED,
+                             "converting a dataset's layout to the format of HDF5 1.8 "
+                             "is not supported; H5Ocopy it to a file with a low "
+                             "version bound of 1.8"));
+    return dataset ? 0 : -1;
+}
+
+static status print_storage(struct buffer *out, struct object *object, const struct layout *layout)
+{
+    const struct chunk_list *list;
+    if (layout->kind == H5D_CONTIGUOUS) {
+        struct storage_facts facts;
+        TRY(transfer_storage(&facts, object));
+        buffer_print(out, "address %" PRId64 "\n", (int64_t)facts.address);
+    }
+    if (layout->kind != H5D_CHUNKED)
+        return buffer_status(out);
+    TRY(stored_chunks(&list, object));
+    const uint64_t *coords = list->coords.items;
+    VECTOR_EACH (place, &list->places) {
+        buffer_print(out, "address %" PRIu64 " bytes %" PRIu64 " mask %#x offset", place->address,
+                     (uint64_t)place->size, place->mask);
+        for (unsigned d = 0; d < layout->rank; d++)
+            buffer_print(out, " %" PRIu64, *coords++ * layout->chunk_dims[d]);
+        buffer_print(out, "\n");
+    }
+    return buffer_status(out);
+}
+
+herr_t H5Ddebug(hid_t id)
+{
+    API_SCOPE;
+    struct location *location;
+    CLEANUP(buffer_free) struct buffer text = {0};
+    const struct dataset *dataset = id_dataset(&location, id);
+    if (!dataset)
+        return -1;
+    const struct layout layout = dataset->layout;
+    if (print_storage(&text, location->object, &layout) != OK)
+        return -1;
+    return api_herr(fputs(buffer_text(&text), stdout) < 0 ? FAIL(E_IO, "cannot write to stdout")
+                                                          : OK);
 }

@@ -26,6 +26,18 @@ static void creation_free(struct creation *creation)
     VECTOR_FREE(&creation->external);
 }
 
+/* As in stock, optional filters are passed over where they could never have been of use. */
+static bool filters_lapse(const struct dataset_request *request)
+{
+    if (request->layout == H5D_CHUNKED ||
+        (request->extent->rank > 0 && !type_is_variable(request->type.type)))
+        return false;
+    for (size_t i = 0; i < request->pipeline->count; i++)
+        if (!(request->pipeline->steps[i].flags & H5Z_FLAG_OPTIONAL))
+            return false;
+    return true;
+}
+
 static status read_lists(struct creation *creation, hid_t type_id, hid_t space_id, hid_t dcpl_id)
 {
     struct type *type = id_type(type_id);
@@ -34,6 +46,7 @@ static status read_lists(struct creation *creation, hid_t type_id, hid_t space_i
     if (!dcpl)
         return error_latest()->code;
     const struct ocpl *ocpl = plist_ocpl(dcpl_id);
+    TRY(space_check_set(space));
     VECTOR_EACH (file, &dcpl->external)
         TRY(VECTOR_PUSH(&creation->external,
                         (struct external_part){file->name, file->offset, file->size}));
@@ -48,6 +61,8 @@ static status read_lists(struct creation *creation, hid_t type_id, hid_t space_i
         .pipeline = &ocpl->pipeline,
         .unfiltered_edges = dcpl->unfiltered_edges && dcpl->layout == H5D_CHUNKED,
         .external = {creation->external.items, creation->external.count}};
+    if (filters_lapse(&creation->request))
+        creation->request.pipeline = &creation->fitted;
     if (dcpl->layout == H5D_VIRTUAL)
         TRY(mappings_check_extent(dcpl->mappings, space_extent(space)));
     return dataset_check_request(&creation->request);

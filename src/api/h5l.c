@@ -188,6 +188,9 @@ static status relink(hid_t source, const char *source_name, hid_t target, const 
     TRY(add_at(&to, entry));
     if (!moving)
         return OK;
+    entry.link.name = from.name;
+    if (!object)
+        TRY(link_class_deleting(&from.group, &entry));
     TRY(group_unlink(from.group.object, from.name));
     return locations_rename(&from.group, from.name, &to.group, to.name);
 }

@@ -77,6 +77,60 @@ herr_t H5Oflush(hid_t id)
     return flush_identifier(id, id_location(id));
 }
 
+/* Metadata is only ever written by a flush or a close, so a cork has nothing to hold back. It lasts
+ * as long as the identifier that put it in. *out is that one's location, or NULL. */
+static status find_cork(struct location **out, hid_t id)
+{
+    const struct location *location = id_location(id);
+    if (!location)
+        return error_latest()->code;
+    REQUIRE(id_kind(id) != H5I_FILE && id_kind(id) != H5I_ATTR, E_IDENTIFIER,
+            "%" PRId64 " is not an open group, dataset or datatype", id);
+    AUTO_FREE id_list ids = {0};
+    TRY(locations_list(&ids, H5F_OBJ_ALL));
+    *out = NULL;
+    VECTOR_EACH (other, &ids) {
+        struct location *open = id_location_peek(*other);
+        if (open && open->corked && open->object == location->object)
+            *out = open;
+    }
+    return OK;
+}
+
+static status set_cork(hid_t id, bool corked)
+{
+    struct location *cork = NULL;
+    TRY(find_cork(&cork, id));
+    REQUIRE(corked == !cork, E_ARGUMENT, "the object's flushes are already %s",
+            corked ? "disabled" : "enabled");
+    (cork ? cork : id_location_peek(id))->corked = corked;
+    return OK;
+}
+
+herr_t H5Odisable_mdc_flushes(hid_t id)
+{
+    API_SCOPE;
+    return api_herr(set_cork(id, true));
+}
+
+herr_t H5Oenable_mdc_flushes(hid_t id)
+{
+    API_SCOPE;
+    return api_herr(set_cork(id, false));
+}
+
+herr_t H5Oare_mdc_flushes_disabled(hid_t id, bool *out)
+{
+    API_SCOPE;
+    struct location *cork = NULL;
+    if (!out)
+        return api_herr(FAIL(E_ARGUMENT, "the pointer for the result is NULL"));
+    if (find_cork(&cork, id) != OK)
+        return -1;
+    *out = cork != NULL;
+    return 0;
+}
+
 /* A link that dangles is an answer, but a missing group on the way is an error, as in stock. */
 htri_t H5Oexists_by_name(hid_t from, const char *name, hid_t lapl)
 {

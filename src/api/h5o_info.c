@@ -2,6 +2,7 @@
 #include "api/api.h"
 #include "api/path.h"
 #include "api/walk.h"
+#include "format/footprint.h"
 #include "model/attribute.h"
 
 enum { PORTABLE_FIELDS = H5O_INFO_BASIC | H5O_INFO_TIME | H5O_INFO_NUM_ATTRS };
@@ -63,9 +64,17 @@ static status describe_native(H5O_native_info_t *out, struct object *object, uns
 {
     REQUIRE(out, E_ARGUMENT, "the pointer for the result is NULL");
     REQUIRE((fields & ~H5O_NATIVE_INFO_ALL) == 0, E_ARGUMENT, "%#x is not a set of fields", fields);
+    TRY(object_ready(object));
     *out = (H5O_native_info_t){0};
     if (fields & H5O_NATIVE_INFO_HDR)
         describe_header(&out->hdr, &object->header);
+    if (!(fields & H5O_NATIVE_INFO_META_SIZE))
+        return OK;
+    struct footprint own, attributes;
+    TRY(footprint_of_object(&own, &object->file->medium, &object->header));
+    TRY(footprint_of_attributes(&attributes, &object->file->medium, &object->header));
+    out->meta_size.obj = (H5_ih_info_t){own.index, own.heap};
+    out->meta_size.attr = (H5_ih_info_t){attributes.index, attributes.heap};
     return OK;
 }
 

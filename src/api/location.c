@@ -39,7 +39,8 @@ status location_make(struct location *out, struct object *object, const struct l
         TRY(path_join(&path, near->path ? near->path : "", name));
     TRY(object_name(object, path));
     near->file->holders++;
-    *out = (struct location){object_retain(object), near->file, TAKE(path), H5P_DEFAULT, NULL};
+    *out =
+        (struct location){.object = object_retain(object), .file = near->file, .path = TAKE(path)};
     return OK;
 }
 
@@ -210,7 +211,7 @@ status locations_list(id_list *out, unsigned kinds)
 status location_name(struct buffer *out, const struct location *location)
 {
     const struct location *root = &mount_top(location->file)->root;
-    if (mount_hides(location))
+    if (location->hidden)
         return OK;
     if (location->path || location->object == root->object) {
         buffer_print(out, "%s", location->path ? location->path : "/");

@@ -13,6 +13,8 @@ struct location {
     struct object *object;
     struct file_handle *file;
     char *path;   /* Owned; NULL if it is not known. */
+    bool hidden;  /* A file has since been mounted over the path. */
+    bool corked;  /* H5Odisable_mdc_flushes was called with it. */
     hid_t access; /* A held copy of the list that a dataset was opened with, or H5P_DEFAULT. */
     struct virtual *virtual; /* Owned; NULL until a virtual dataset needs it. */
 };

@@ -55,14 +55,20 @@ static const char *path_after(const char *path, const char *start)
                : NULL;
 }
 
-bool mount_hides(const struct location *location)
+/* The paths of the objects that are open below a mount point lead elsewhere while it is in use.
+ * Those that were opened through it cannot be named by way of it afterwards. */
+static void update_paths(const struct mount *mount, const id_list *ids, bool mounting)
 {
-    for (const struct mount *mount = mounts; mount; mount = mount->next) {
-        const char *rest = path_after(location->path, mount->point->path);
-        if (mount->point->object->file == location->object->file && rest && rest[0] && rest[1])
-            return true;
+    VECTOR_EACH (id, ids) {
+        struct location *location = id_location_peek(*id);
+        const char *rest = location ? path_after(location->path, mount->point->path) : NULL;
+        if (!rest)
+            continue;
+        if (location->object->file == mount->point->object->file)
+            location->hidden = mounting && rest[0] && rest[1];
+        else if (!mounting && mount_top(location->file) == mount->child)
+            free(TAKE(location->path));
     }
-    return false;
 }
 
 unsigned mounts_holding(const struct file_handle *handle)
@@ -163,10 +169,13 @@ static status mount_file(hid_t from, const char *name, hid_t child_id)
     AUTO_LOCATION struct location point = {0};
     TRY(path_open(&point, from, name, H5P_DEFAULT));
     TRY(check_mount(&point, child));
+    AUTO_FREE id_list ids = {0};
+    TRY(locations_list(&ids, H5F_OBJ_ALL));
     AUTO_FREE struct mount *mount = calloc(1, sizeof *mount);
     REQUIRE_MEMORY(mount && (mount->point = location_keep(&point)));
     mount->child = child;
     child->holders++;
+    update_paths(mount, &ids, true);
     struct mount **last = &mounts;
     while (*last)
         last = &(*last)->next;
@@ -182,20 +191,6 @@ herr_t H5Fmount(hid_t from, const char *name, hid_t child, hid_t list)
     return api_herr(mount_file(from, name, child));
 }
 
-/* Objects that were opened through the mount point can no longer be named by way of it. */
-static status forget_paths(const struct mount *mount)
-{
-    AUTO_FREE id_list ids = {0};
-    TRY(locations_list(&ids, H5F_OBJ_ALL));
-    VECTOR_EACH (id, &ids) {
-        struct location *location = id_location_peek(*id);
-        if (location && mount_top(location->file) == mount->child &&
-            path_after(location->path, mount->point->path))
-            free(TAKE(location->path));
-    }
-    return OK;
-}
-
 static status unmount_file(hid_t from, const char *name)
 {
     REQUIRE(id_kind(from) == H5I_FILE || id_kind(from) == H5I_GROUP, E_IDENTIFIER,
@@ -206,12 +201,12 @@ static status unmount_file(hid_t from, const char *name)
     if (!mount && found.object == found.file->root.object)
         mount = mount_of(found.file);
     REQUIRE(mount, E_NOT_FOUND, "\"%s\" is not a mount point", name);
+    AUTO_FREE id_list ids = {0};
+    TRY(locations_list(&ids, H5F_OBJ_ALL));
     location_drop(&found);
     detach(mount);
-    struct failure first = {0};
-    (void)error_keep(&first, forget_paths(mount));
-    (void)error_keep(&first, dispose(mount));
-    return error_restore(&first);
+    update_paths(mount, &ids, false);
+    return dispose(mount);
 }
 
 herr_t H5Funmount(hid_t from, const char *name)

@@ -10,9 +10,6 @@ const struct location *mount_on(const struct object *group);
 /* The file at the top of the tree that a file is in, which may be itself. */
 struct file_handle *mount_top(struct file_handle *handle);
 
-/* Whether the location's path now leads into a mounted file instead. */
-bool mount_hides(const struct location *location);
-
 /* How many of a handle's holders are mounts. */
 unsigned mounts_holding(const struct file_handle *handle);
 

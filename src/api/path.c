@@ -12,7 +12,6 @@ struct route {
     const struct lapl *access;
     size_t links_left;
     bool creating; /* Missing groups are made. */
-    H5T_cset_t charset;
 };
 
 static status follow(struct location *out, const struct location *from, const char *name,
@@ -82,14 +81,13 @@ static status follow_entry(struct location *out, const struct location *group,
 }
 
 /* It keeps its links as its parent does. */
-static status create_group(struct location *out, const struct location *parent, const char *name,
-                           const struct route *route)
+static status create_group(struct location *out, const struct location *parent, const char *name)
 {
     struct links_info info;
     TRY(group_describe(&info, parent->object));
     CLEANUP(header_free) struct header header = {0};
     TRY(group_define(&header, parent->object->file, plist_ocpl(H5P_DEFAULT)->header, info.options));
-    return site_create(out, &(struct site){*parent, name, route->charset, {0}}, &header);
+    return site_create(out, &(struct site){*parent, name, H5T_CSET_ASCII, {0}}, &header);
 }
 
 static status step(struct location *out, const struct location *group, const char *name,
@@ -104,19 +102,14 @@ static status step(struct location *out, const struct location *group, const cha
         return follow_entry(out, group, &entry, route);
     REQUIRE(route->creating, E_NOT_FOUND, "object '%s' doesn't exist in %s", name,
             object_path(group->object));
-    return create_group(out, group, name, route);
+    return create_group(out, group, name);
 }
 
-/* The next part of a path that is not ".", and its length; zero at the end. */
+/* The next part of a path, and its length; zero at the end. */
 static size_t next_part(const char **path)
 {
-    for (;;) {
-        *path += strspn(*path, "/");
-        size_t length = strcspn(*path, "/");
-        if (length != 1 || **path != '.')
-            return length;
-        ++*path;
-    }
+    *path += strspn(*path, "/");
+    return strcspn(*path, "/");
 }
 
 /* Leaves site->group empty if the last link is in *from, which it may change. */
@@ -223,7 +216,7 @@ status path_new_site(struct site *out, hid_t from, const char *name, hid_t lcpl_
     if (!lcpl)
         return E_IDENTIFIER;
     route.creating = lcpl->create_intermediate;
-    route.charset = out->charset = plist_scpl(lcpl_id)->charset;
+    out->charset = plist_scpl(lcpl_id)->charset;
     TRY(find_site(out, from, name, &route));
     REQUIRE(strcmp(out->name, ".") != 0, E_EXISTS, "name already exists: \"%s\"", name);
     return file_check_writable(out->group.object->file);

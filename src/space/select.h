@@ -24,6 +24,9 @@ uint64_t slab_coordinate(struct slab slab, uint64_t index);
 /* Refuses scalar and null spaces, saying that they cannot have `what`. */
 MUST_CHECK status space_check_simple(const struct space *space, const char *what);
 
+/* Refuses a simple space that has not been given an extent. */
+MUST_CHECK status space_check_set(const struct space *space);
+
 void space_select_all(struct space *space);
 void space_select_none(struct space *space);
 MUST_CHECK status space_select_hyperslab(struct space *space, H5S_seloper_t op,

@@ -93,6 +93,14 @@ status space_check_simple(const struct space *space, const char *what)
     return OK;
 }
 
+status space_check_set(const struct space *space)
+{
+    REQUIRE(space->extent.kind == H5S_SCALAR || space->extent.kind == H5S_NULL ||
+                space->extent.rank > 0,
+            E_ARGUMENT, "the dataspace's extent has not been set");
+    return OK;
+}
+
 void space_select_none(struct space *space)
 {
     if (space->spans || space->points.memory || space->waiting.items) {
