@@ -8,7 +8,9 @@
 bool copy_changes_references(const struct copying *copying, const struct type *type,
                              const struct file *from)
 {
-    return type_contains(type, H5T_REFERENCE) && from != copying->target.object->file;
+    return type_contains(type, H5T_REFERENCE) &&
+           (from != copying->target.object->file ||
+            copying_has(copying, H5O_COPY_EXPAND_REFERENCE_FLAG));
 }
 
 static status expand_object(struct copying *copying, const struct location *near, uint8_t *value)

@@ -73,7 +73,7 @@ status copy_fill_value(struct buffer *out, struct copying *copying, const struct
     struct bytes value = dataset->fill.value;
     if (value.size == 0)
         return OK;
-    if (copy_changes_references(copying, type, dataset->file)) {
+    if (type_contains(type, H5T_REFERENCE) && dataset->file != copying->target.object->file) {
         buffer_put_zeros(out, type_size(type));
         return buffer_status(out);
     }
