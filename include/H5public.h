@@ -54,8 +54,15 @@
 #define H5_DLL    __attribute__((visibility("default")))
 #define H5_DLLVAR extern H5_DLL
 
+/* Another thread may be starting the library. */
+#ifdef __GNUC__
+#define H5_FLAG_IS_SET(flag) __atomic_load_n(&(flag), __ATOMIC_ACQUIRE)
+#else
+#define H5_FLAG_IS_SET(flag) (flag)
+#endif
+
 /* Reads a predefined identifier, starting the library first if need be. */
-#define H5OPEN                (H5_libinit_g || H5_libterm_g ? 0 : H5open()),
+#define H5OPEN                (H5_FLAG_IS_SET(H5_libinit_g) || H5_libterm_g ? 0 : H5open()),
 #define H5_PREDEFINED(global) (H5OPEN global)
 
 H5_API_BEGIN

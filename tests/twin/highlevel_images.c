@@ -53,6 +53,26 @@ static void pictures(hid_t file)
     describe(file, "planes");
 }
 
+static void open_in_memory(const char *image, size_t size, unsigned flags)
+{
+    char *copy = malloc(size);
+    MUST(copy ? 0 : -1);
+    memcpy(copy, image, size);
+    hid_t file = MUST(H5LTopen_file_image(copy, size, flags));
+    OBSERVE(H5IMis_image(file, "planes"));
+    hid_t dataset = MUST(H5Dopen2(file, "indexed", H5P_DEFAULT));
+    OBSERVE(H5Dwrite(dataset, H5T_NATIVE_UCHAR, H5S_ALL, H5S_ALL, H5P_DEFAULT, bytes + 9));
+    MUST(H5Dclose(dataset));
+    bool lent = flags & H5LT_FILE_IMAGE_DONT_COPY, kept = flags & H5LT_FILE_IMAGE_DONT_RELEASE;
+    if (!(lent && kept))
+        OBSERVE(H5LTmake_dataset(file, "large", 1, &(hsize_t){1 << 18}, H5T_NATIVE_CHAR, image));
+    MUST(H5Fclose(file));
+    if (!lent || kept) {
+        printf("flags %u: the caller's bytes changed: %d\n", flags, memcmp(copy, image, size) != 0);
+        free(copy);
+    }
+}
+
 int main(void)
 {
     MUST(H5Eset_auto2(H5E_DEFAULT, NULL, NULL));
@@ -60,5 +80,13 @@ int main(void)
         bytes[i] = (unsigned char)(3 * i);
     hid_t file = MUST(H5Fcreate("images.h5", H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
     pictures(file);
+    static char image[1 << 18];
+    MUST(H5Fflush(file, H5F_SCOPE_LOCAL));
+    size_t size = (size_t)MUST(H5Fget_file_image(file, image, sizeof image));
+    for (unsigned flags = 0; flags <= H5LT_FILE_IMAGE_ALL; flags++)
+        open_in_memory(image, size, flags);
+    OBSERVE(H5LTopen_file_image(image, size, 8));
+    OBSERVE(H5LTopen_file_image(NULL, size, 0));
+    OBSERVE(H5LTopen_file_image(bytes, sizeof bytes, 0));
     return MUST(H5Fclose(file)) != 0;
 }
