@@ -81,8 +81,7 @@ static inline int64_t greater(int64_t a, int64_t b)
     }                                                                                  \
     static inline To from##_as_##to(From x)                                            \
     {                                                                                  \
-        const bool rounds_up = (From)(most)-1 == (From)(most);                         \
-        To y = rounds_up && x == (From)(most) ? (least) : from##_saturated_##to(x);    \
+        To y = from##_saturated_##to(x);                                               \
         return isnan(x) ? (To)native_nan(sizeof(To), (least) != 0, FORMAT_##from) : y; \
     }                                                                                  \
     DEFINE_LOOP(from##_to_##to, To, From, from##_as_##to)                              \

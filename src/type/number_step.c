@@ -97,10 +97,6 @@ static status convert_watched(const struct step *step, struct real_step real, st
     bool handled = false;
     for (size_t i = 0; i < found.count && !handled; i++)
         TRY(raise_exception(&handled, found.kinds[i], step, value, run));
-    /* What is known to be too high saturates, where the processor alone might wrap. */
-    if (found.count > 0 && found.kinds[0] == H5T_CONV_EXCEPT_RANGE_HI &&
-        real.to->class == H5T_INTEGER)
-        real.loop = NULL;
     if (!handled)
         convert_numbers(step, real, value);
     return OK;

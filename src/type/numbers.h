@@ -6,9 +6,8 @@
  *                           both native               any other pair
  *   float to float          ties to even              ties away from zero; NaN is all ones
  *   NaN to an integer       what x86-64 gives         zero
- *   2^31 to int32, and kin  wraps, as on x86-64       saturates
  *
- * Where stock gives a wrong number for another pair, the result here is the right one;
+ * Where stock gives a wrong number, the result here is the right one;
  * docs/datatypes.md lists those cases. */
 #pragma once
 

@@ -30,12 +30,15 @@ static long double power_of_two(int exponent)
     return power;
 }
 
-/* Stock's general conversion errs in a few ranges (see src/type/numbers.h), which are left out. */
+/* Stock errs in a few ranges (see docs/datatypes.md), which are left out. */
 static bool stock_is_wrong(hid_t from, hid_t to, long double value)
 {
     long double magnitude = value < 0 ? -value : value;
-    if (from == to || H5Tcompiler_conv(from, to) > 0 || value == 0)
+    if (from == to || value == 0)
         return false;
+    if (H5Tcompiler_conv(from, to) > 0)
+        return H5Tget_class(from) == H5T_FLOAT && H5Tget_class(to) == H5T_INTEGER &&
+               value == power_of_two((int)H5Tget_precision(to) - (H5Tget_sign(to) == H5T_SGN_2));
     if (H5Tget_class(from) != H5T_FLOAT)
         return H5Tget_class(to) == H5T_FLOAT && H5Tget_ebias(to) < 64 &&
                magnitude > power_of_two((int)H5Tget_ebias(to));

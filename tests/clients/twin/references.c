@@ -152,6 +152,10 @@ static void try_calls(hid_t file, H5R_ref_t *references)
     OBSERVE(H5Rget_obj_name(&references[1], H5P_DEFAULT, name, sizeof name));
     puts(name);
     OBSERVE(H5Rget_attr_name(&references[0], NULL, 0));
+    OBSERVE(H5Rget_attr_name(&references[3], NULL, 0));
+    OBSERVE(H5Rget_attr_name(&references[3], name, sizeof name));
+    OBSERVE(H5Rget_file_name(&references[3], NULL, 0));
+    OBSERVE(H5Rget_file_name(&references[3], name, sizeof name));
     OBSERVE(H5Ropen_region(&references[0], H5P_DEFAULT, H5P_DEFAULT));
     OBSERVE(H5Ropen_attr(&references[0], H5P_DEFAULT, H5P_DEFAULT));
     OBSERVE(H5Rcreate_object(file, "absent", H5P_DEFAULT, &copy));
