@@ -74,6 +74,12 @@ static void close_source(struct virtual *virtual, struct source *source)
     source_free(source);
 }
 
+/* A file that ranks share closes whatever is open in it. */
+static bool is_usable(const struct source *source)
+{
+    return !source->location.object->gone && source->location.file->open;
+}
+
 static status open_source(struct location *out, const struct location *location,
                           const struct dapl *access, const char *file, const char *path)
 {
@@ -110,7 +116,7 @@ status virtual_source(struct location **out, struct location *location, const st
     struct digest names = digest_extend((struct digest){0}, file.data, file.size + 1);
     names = digest_extend(names, path.data, path.size);
     struct source *known = table_find(&virtual->sources, names.low, digest_matches, &names);
-    *out = known && !known->location.object->gone ? &known->location : NULL;
+    *out = known && is_usable(known) ? &known->location : NULL;
     if (*out)
         return OK;
     if (known)
@@ -135,7 +141,7 @@ status virtual_flush(const struct virtual *virtual)
         struct file *file = source->location.object->file;
         if (source->location.virtual)
             TRY(virtual_flush(source->location.virtual));
-        if (source->location.file->parent && file->writable)
+        if (is_usable(source) && source->location.file->parent && file->writable)
             TRY(session_flush(file, false));
     }
     return OK;
