@@ -1,0 +1,13 @@
+add_program(parallel_scale scale/program.c)
+target_include_directories(parallel_scale PRIVATE parallel)
+target_link_libraries(parallel_scale PRIVATE parallel_support)
+keep_for_tests(parallel_scale)
+
+if(TUTTI_MPI_PACKAGE MATCHES mpich)
+    set(ranks 3)
+elseif(TUTTI_SLOW_TESTS)
+    set(ranks 32)
+else()
+    set(ranks 12)
+endif()
+register_parallel_test(scale scale 300 ${ranks} spread)
