@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NAME_BYTES = 256, FILTER_VALUES = 32, LONGEST_PATH = 4096, LISTED_CHUNKS = 8 };
+enum { NAME_BYTES = 256, FILTER_VALUES = 32, LONGEST_PATH = 4096, LISTED_CHUNKS = 24 };
 
 struct found_object {
     H5O_token_t token; /* First, for by_token. */
@@ -214,14 +214,16 @@ static void describe_storage(const struct describer *describer, hid_t dataset, h
     if (!is_chunked || H5Dget_num_chunks(dataset, space, &count) < 0)
         return;
     PRINT(describer, " chunks %llu", (unsigned long long)count);
-    for (hsize_t i = 0; i < count && i < LISTED_CHUNKS; i++) {
+    /* The order of the chunks is the library's own. */
+    hsize_t sum = 0;
+    for (hsize_t i = 0; i < count && count <= LISTED_CHUNKS; i++) {
         hsize_t offset[H5S_MAX_RANK], size;
         unsigned mask;
         haddr_t address;
         if (H5Dget_chunk_info(dataset, space, i, offset, &mask, &address, &size) >= 0)
-            PRINT(describer, " %llu+%llu/%u", (unsigned long long)address, (unsigned long long)size,
-                  mask);
+            sum += address * (size + mask);
     }
+    PRINT(describer, " places %llu", (unsigned long long)sum);
 }
 
 static void describe_dataset(const struct describer *describer, hid_t dataset, hid_t dcpl)
