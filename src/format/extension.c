@@ -197,6 +197,11 @@ status extension_renew(struct superblock *superblock, struct medium *medium)
 {
     CLEANUP(header_free) struct header header;
     TRY(header_read(&header, medium, superblock->extension));
+    const struct message *space = header_find(&header, MESSAGE_FILE_SPACE);
+    bool will_grow = superblock->space.persist && space->body.data[0] == 0; /* Into version 1. */
+    if (header.chunks.count == 1 && !will_grow &&
+        header.chunks.items[0].size <= page_room(medium, header.address))
+        return OK;
     TRY(header_destroy(&header, medium));
     header_remove(&header, MESSAGE_CACHE_IMAGE);
     TRY(store_record(&header, superblock));
@@ -220,6 +225,7 @@ status extension_update(struct superblock *superblock, struct medium *medium)
         return OK;
     CLEANUP(header_free) struct header header;
     TRY(header_read(&header, medium, superblock->extension));
+    header_remove(&header, MESSAGE_CACHE_IMAGE);
     TRY(shared_table_prune(&changed, &header, medium));
     if (superblock->has_driver_record)
         TRY(store_driver_message(&changed, &header, medium));

@@ -12,8 +12,8 @@ MUST_CHECK status extension_read(struct superblock *superblock, struct medium *m
 /* Writes an extension, if the superblock's settings need one. */
 MUST_CHECK status extension_create(struct superblock *superblock, struct medium *medium);
 
-/* Writes a copy without a cache image, and releases the original. The copy is in one piece, so that
- * its messages can give the end of the file: changing it then allocates nothing. */
+/* Unless the extension is in one piece that one write can change, writes such a copy and releases
+ * it. Its messages can then give the end of the file, since changing them allocates nothing. */
 MUST_CHECK status extension_renew(struct superblock *superblock, struct medium *medium);
 
 /* Adds what has changed to the batch, to follow the switches of the objects. */

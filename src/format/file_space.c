@@ -93,6 +93,8 @@ static status release_sections(struct medium *medium, const struct space_manager
     uint64_t unit = type == SECTION_LARGE ? max_u64(medium->page_size, 1) : 1;
     VECTOR_EACH (section, &sections) {
         uint64_t skip = (unit - section->address % unit) % unit;
+        if (skip <= section->size)
+            TRY(free_space_add(&medium->tails, (struct stretch){section->address, skip}));
         if (skip < section->size)
             TRY(medium_release(medium, section->address + skip, section->size - skip));
     }
@@ -157,14 +159,14 @@ static status sort_space(struct sorted_space *out, const struct medium *medium, 
     VECTOR_EACH (stretch, &all)
         if (stretch->size >= least)
             TRY(sort_stretch(out->lists, *stretch, medium->page_size));
-    return OK;
+    return free_space_list(&out->lists[FOR_PAGES], &medium->tails);
 }
 
 static status write_manager(struct medium *medium, struct space_manager *manager,
                             stretch_list *sections, enum file_section type)
 {
     CLEANUP(buffer_free) struct buffer list = {0}, header = {0};
-    space_manager_encode_list(&list, manager, sections, type, medium->widths);
+    space_manager_encode_list(&list, manager, sections, type, medium);
     space_manager_encode_header(&header, manager, medium->widths);
     REQUIRE_MEMORY(!list.failed && !header.failed);
     TRY(medium_write(medium, manager->list, list.data, list.size));
@@ -224,12 +226,13 @@ status file_space_take_trailer(struct medium *medium)
         manager.expand_percent != TRAILER_MARK ||
         manager.list + manager.list_allocated != address ||
         space_manager_sections(&sections, &manager, medium, SECTION_SIMPLE) != OK ||
+        space_manager_sections(&sections, &manager, medium, SECTION_LARGE) != OK ||
         sections.count == 0) {
         error_clear();
         return OK;
     }
-    VECTOR_EACH (section, &sections)
-        TRY(medium_release(medium, section->address, section->size));
+    TRY(release_sections(medium, &manager, SECTION_SIMPLE));
+    TRY(release_sections(medium, &manager, SECTION_LARGE));
     TRY(space_manager_destroy(&manager, medium));
     return storage_write(medium->storage, address, "", 1);
 }
@@ -254,6 +257,7 @@ status file_space_put_trailer(struct medium *medium, uint64_t least)
     AUTO_FREE stretch_list sections = {0};
     uint64_t old_end = medium->end, start = free_space_trim(&medium->free, old_end);
     TRY(free_space_list(&sections, &medium->free));
+    TRY(free_space_list(&sections, &medium->tails));
     uint64_t total = keep_largest(&sections) + (old_end - start);
     struct space_manager manager = new_manager(medium->widths, TRAILER_MARK);
     manager.list_allocated = space_manager_list_bound(&manager, sections.count + 1, medium->widths);

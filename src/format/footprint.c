@@ -10,14 +10,14 @@
 struct trial {
     struct medium *medium;
     stretch_list released;
-    struct table tails;
+    struct free_space tails;
 };
 
 static struct trial trial_begin(struct medium *medium)
 {
     struct trial trial = {medium, medium->released, medium->tails};
     medium->released = (stretch_list){0};
-    medium->tails = (struct table){0};
+    medium->tails = (struct free_space){0};
     return trial;
 }
 

@@ -29,12 +29,13 @@ status heap_space_largest(struct stretch *out, const struct fractal_heap *heap)
 
 /* The header, and straight after it the list. */
 static status encode(struct heap_space_image *out, struct space_manager manager,
-                     struct stretch section, struct widths widths)
+                     struct stretch section, const struct medium *medium)
 {
+    struct widths widths = medium->widths;
     CLEANUP(buffer_free) struct buffer header = {0}, list = {0};
     manager.list = manager.address + space_manager_header_size(widths);
     space_manager_encode_list(&list, &manager, &(stretch_list){.items = &section, .count = 1},
-                              SECTION_SINGLE, widths);
+                              SECTION_SINGLE, medium);
     space_manager_encode_header(&header, &manager, widths);
     REQUIRE_MEMORY(!header.failed && !list.failed);
     field_put_bytes(field_put_bytes(out->bytes, header.data, header.size), list.data, list.size);
@@ -60,7 +61,7 @@ status heap_space_replace(struct heap_space_image *patch, struct heap_update *up
         old.list_allocated == new.list_allocated &&size <= page_room(medium, old.address);
     if (fits_in_place && update->room.size > 0) {
         patch->size = size;
-        return encode(patch, new, update->room, medium->widths);
+        return encode(patch, new, update->room, medium);
     }
     TRY(space_manager_destroy(&old, medium));
     update->gained.space_manager = ADDR_UNDEF;
@@ -68,7 +69,7 @@ status heap_space_replace(struct heap_space_image *patch, struct heap_update *up
         return OK;
     TRY(medium_allocate(&new.address, medium, size, true));
     update->gained.space_manager = new.address;
-    TRY(encode(patch, new, update->room, medium->widths));
+    TRY(encode(patch, new, update->room, medium));
     return medium_write(medium, new.address, patch->bytes, size);
 }
 

@@ -96,8 +96,9 @@ int stretch_by_size(const void *a, const void *b)
 }
 
 void space_manager_encode_list(struct buffer *out, struct space_manager *manager,
-                               stretch_list *sections, unsigned type, struct widths widths)
+                               stretch_list *sections, unsigned type, const struct medium *medium)
 {
+    struct widths widths = medium->widths;
     size_t start = out->size;
     VECTOR_SORT(sections, stretch_by_size);
     manager->section_count = sections->count;
@@ -113,7 +114,9 @@ void space_manager_encode_list(struct buffer *out, struct space_manager *manager
             buffer_put_uint(out, section.size, width_of(manager->largest_allowed));
         }
         buffer_put_uint(out, section.address, offset_width(manager));
-        buffer_put_uint(out, type, 1);
+        bool is_tail =
+            manager->client == SPACE_OF_FILE && free_space_holds(&medium->tails, section);
+        buffer_put_uint(out, is_tail ? SECTION_LARGE : type, 1);
         manager->total_size += section.size;
     }
     buffer_put_checksum(out, start);

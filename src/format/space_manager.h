@@ -37,9 +37,10 @@ MUST_CHECK status space_manager_sections(stretch_list *out, const struct space_m
 size_t space_manager_list_bound(const struct space_manager *manager, size_t count,
                                 struct widths widths);
 
-/* Sorts the sections and appends their list. Sets the manager's totals and list_size. */
+/* Sorts the sections and appends their list. Sets the manager's totals and list_size. In a
+ * file's list, a section that is one of the medium's tails has the type SECTION_LARGE. */
 void space_manager_encode_list(struct buffer *out, struct space_manager *manager,
-                               stretch_list *sections, unsigned type, struct widths widths);
+                               stretch_list *sections, unsigned type, const struct medium *medium);
 void space_manager_encode_header(struct buffer *out, const struct space_manager *manager,
                                  struct widths widths);
 

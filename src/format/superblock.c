@@ -275,7 +275,8 @@ status superblock_begin_updates(struct superblock *superblock, struct medium *me
     TRY(medium_overlay_write(medium));
     TRY_IN(take_free_space(superblock, medium), "the list of free space");
     TRY(medium_release(medium, superblock->cache_image.address, superblock->cache_image.size));
-    bool renews = superblock->space.persist || superblock->is_extension_stale ||
+    superblock->is_extension_stale |= superblock->space.persist;
+    bool renews = superblock->is_extension_stale ||
                   (superblock->has_driver_record && superblock->extension != ADDR_UNDEF);
     if (renews) {
         TRY(extension_renew(superblock, medium));

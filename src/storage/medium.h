@@ -6,7 +6,6 @@
 #pragma once
 
 #include "base/cursor.h"
-#include "base/table.h"
 #include "storage/free_space.h"
 #include "storage/storage.h"
 
@@ -46,7 +45,7 @@ struct medium {
     stretch_list released;  /* What the batch makes unused. The caller empties it after a commit. */
     /* What the batch changes or removes that the shared message table may point to. */
     VECTOR(struct message_place) unshared;
-    struct table tails; /* Where blocks end whose last page must hold nothing else. */
+    struct free_space tails; /* The rest of large blocks' last pages, which must stay unused. */
     struct medium_overlay *overlay;
     struct medium_cache *cache;
     struct medium_batch *batch;

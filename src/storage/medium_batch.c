@@ -132,7 +132,7 @@ status medium_allocate(uint64_t *address, struct medium *medium, uint64_t size, 
     uint64_t page = medium->page_size;
     uint64_t whole = page > 0 && size > page ? round_up(size, page) : size;
     TRY(place(address, medium, (struct request){whole, patchable && size <= MEDIUM_PAGE}));
-    return whole > size ? table_add(&medium->tails, hash_u64(*address + size), medium) : OK;
+    return free_space_add(&medium->tails, (struct stretch){*address + size, whole - size});
 }
 
 status medium_fill_page(struct medium *medium)
@@ -237,10 +237,12 @@ status medium_release(struct medium *medium, uint64_t address, uint64_t size)
     REQUIRE(address <= medium->end && size <= medium->end - address, E_CORRUPT,
             "%" PRIu64 " bytes to be freed at address %" PRIu64 " pass the end of the file", size,
             address);
-    uint64_t tail = hash_u64(address + size);
-    if (table_find(&medium->tails, tail, NULL, NULL)) {
-        table_remove(&medium->tails, tail, medium);
-        size = round_up(address + size, medium->page_size) - address;
+    struct stretch tail = {.address = address + size};
+    tail.size = round_up(tail.address, max_u64(medium->page_size, 1)) - tail.address;
+    if (tail.size > 0 && free_space_holds(&medium->tails, tail) &&
+        !free_space_holds(&medium->tails, (struct stretch){tail.address - 1, 1})) {
+        free_space_take_from(&medium->tails, tail, tail.size);
+        size += tail.size;
     }
     return VECTOR_PUSH(&medium->released, (struct stretch){address, size});
 }
@@ -296,6 +298,6 @@ void medium_free(struct medium *medium)
     medium_abandon(medium);
     medium_forget(medium);
     free_space_free(&medium->free);
-    table_free(&medium->tails);
+    free_space_free(&medium->tails);
     free(TAKE(medium->overlay));
 }

@@ -96,7 +96,7 @@ static herr_t delete_links(struct history *history)
 {
     const char *group = history_path(history, H5O_TYPE_GROUP);
     herr_t result = 0;
-    for (unsigned left = 1 + draw(history, 8); left > 0; left--)
+    for (unsigned left = 1 + draw(history, 8); left > 0 && !history->has_references; left--)
         result |= H5Ldelete_by_idx(history->file, group, H5_INDEX_NAME, H5_ITER_INC,
                                    2 + draw(history, 8), H5P_DEFAULT);
     return result;
@@ -104,6 +104,8 @@ static herr_t delete_links(struct history *history)
 
 static herr_t delete_dataset(struct history *history)
 {
+    if (history->has_references)
+        return -1;
     return H5Ldelete(history->file, history_path(history, H5O_TYPE_DATASET), H5P_DEFAULT);
 }
 
@@ -194,9 +196,28 @@ static void take(struct history *history, const struct action *action, const cha
     history->random = next;
 }
 
+static void note_type(struct history *history, hid_t type)
+{
+    history->has_references |= H5Tdetect_class(type, H5T_REFERENCE) > 0;
+    H5Tclose(type);
+}
+
+static herr_t note_attribute(hid_t owner, const char *name, const H5A_info_t *info, void *history)
+{
+    (void)info;
+    hid_t attribute = H5Aopen(owner, name, H5P_DEFAULT);
+    note_type(history, H5Aget_type(attribute));
+    H5Aclose(attribute);
+    return 0;
+}
+
 static herr_t note_object(hid_t root, const char *name, const H5O_info2_t *info, void *history)
 {
-    (void)root;
+    hid_t object = H5Oopen(root, name, H5P_DEFAULT);
+    if (info->type == H5O_TYPE_DATASET)
+        note_type(history, H5Dget_type(object));
+    H5Aiterate2(object, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, note_attribute, history);
+    H5Oclose(object);
     char path[PATH_BYTES];
     (void)snprintf(path, sizeof path, "/%s", strcmp(name, ".") == 0 ? "" : name);
     remember(history, path, info->type);
@@ -210,6 +231,7 @@ static void work(const char *name)
     hid_t fcpl = setting_creation_list(setting), fapl = setting_access_list(setting);
     history.random = seed;
     history.allows_large_attributes = setting->low > H5F_LIBVER_EARLIEST;
+    history.shares_dataspaces = setting->shared_types & H5O_SHMESG_SDSPACE_FLAG;
     history.file = access(name, F_OK) == 0 ? H5Fopen(name, H5F_ACC_RDWR, fapl)
                                            : H5Fcreate(name, H5F_ACC_EXCL, fcpl, fapl);
     MUST(history.file);

@@ -13,6 +13,8 @@ struct history {
     hid_t file;
     uint64_t random;
     bool allows_large_attributes;
+    bool has_references;    /* Then nothing is deleted: what a stale one leads to is not defined. */
+    bool shares_dataspaces; /* Then nothing is resized, which can make stock ruin the header. */
     size_t count;
     struct known_path {
         H5O_type_t kind;

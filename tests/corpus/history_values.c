@@ -101,11 +101,11 @@ static void select_box(struct history *history, hid_t space)
         MUST(H5Sselect_hyperslab(space, H5S_SELECT_SET, start, NULL, dims, NULL));
 }
 
-/* Copies of a corpus share their external files, so those are left alone. */
+/* Datasets may share external files, and what can be written without a filter is not defined. */
 static bool is_self_contained(hid_t dataset)
 {
     hid_t dcpl = H5Dget_create_plist(dataset);
-    bool result = H5Pget_external_count(dcpl) == 0;
+    bool result = H5Pget_external_count(dcpl) == 0 && H5Pall_filters_avail(dcpl) > 0;
     H5Pclose(dcpl);
     return result;
 }
@@ -180,8 +180,8 @@ herr_t history_resize(struct history *history, hid_t dataset)
     hsize_t dims[H5S_MAX_RANK], max_dims[H5S_MAX_RANK];
     hid_t space = H5Dget_space(dataset), dcpl = H5Dget_create_plist(dataset);
     int rank = H5Sget_simple_extent_dims(space, dims, max_dims);
-    bool suits = rank > 0 && H5Pget_layout(dcpl) == H5D_CHUNKED &&
-                 H5Sget_simple_extent_npoints(space) < MOST_GROWN;
+    bool suits = rank > 0 && !history->shares_dataspaces && H5Pget_layout(dcpl) == H5D_CHUNKED &&
+                 is_self_contained(dataset) && H5Sget_simple_extent_npoints(space) < MOST_GROWN;
     H5Sclose(space);
     H5Pclose(dcpl);
     if (!suits)

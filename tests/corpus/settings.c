@@ -4,8 +4,9 @@
 
 #include "must.h"
 
-#define WIDEST H5F_LIBVER_EARLIEST, H5F_LIBVER_LATEST
-#define LATEST H5F_LIBVER_LATEST, H5F_LIBVER_LATEST
+#define WIDEST     H5F_LIBVER_EARLIEST, H5F_LIBVER_LATEST
+#define NOT_SPACES (H5O_SHMESG_DTYPE_FLAG | H5O_SHMESG_FILL_FLAG | H5O_SHMESG_PLINE_FLAG)
+#define LATEST     H5F_LIBVER_LATEST, H5F_LIBVER_LATEST
 
 const struct setting settings[] = {
     {"earliest", WIDEST, .node_k = 0},
@@ -22,8 +23,8 @@ const struct setting settings[] = {
     {"narrow_latest", LATEST, .offset_width = 4, .length_width = 8},
     {"uneven", H5F_LIBVER_V18, H5F_LIBVER_LATEST, .offset_width = 8, .length_width = 4},
     {"user_block", WIDEST, .user_block = 1024},
-    {"shared_list", WIDEST, .shared_list = 200},
-    {"shared_tree", LATEST, .shared_list = 1},
+    {"shared_list", WIDEST, .shared_types = NOT_SPACES, .longest_list = 200},
+    {"shared_tree", LATEST, .shared_types = NOT_SPACES | H5O_SHMESG_SDSPACE_FLAG},
     {"paged", LATEST, .page_size = 512},
     {"persistent", WIDEST, .persist = true},
     {"paged_persistent", LATEST, .page_size = 4096, .persist = true, .user_block = 4096},
@@ -50,11 +51,11 @@ hid_t setting_creation_list(const struct setting *setting)
         MUST(H5Pset_istore_k(fcpl, setting->node_k));
         MUST(H5Pset_sym_k(fcpl, setting->node_k, setting->node_k));
     }
-    if (setting->shared_list > 0) {
+    if (setting->shared_types != 0) {
         MUST(H5Pset_shared_mesg_nindexes(fcpl, 2));
         MUST(H5Pset_shared_mesg_index(fcpl, 0, H5O_SHMESG_ATTR_FLAG, 40));
-        MUST(H5Pset_shared_mesg_index(fcpl, 1, H5O_SHMESG_ALL_FLAG & ~H5O_SHMESG_ATTR_FLAG, 2));
-        MUST(H5Pset_shared_mesg_phase_change(fcpl, setting->shared_list - 1, 0));
+        MUST(H5Pset_shared_mesg_index(fcpl, 1, setting->shared_types, 2));
+        MUST(H5Pset_shared_mesg_phase_change(fcpl, setting->longest_list, 0));
     }
     if (setting->page_size > 0)
         MUST(H5Pset_file_space_page_size(fcpl, setting->page_size));

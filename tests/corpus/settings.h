@@ -10,7 +10,8 @@ struct setting {
     size_t offset_width, length_width;
     hsize_t user_block, page_size;
     unsigned node_k;
-    unsigned shared_list; /* Messages are shared, in a list of up to one less than this. */
+    unsigned shared_types; /* Besides attributes, which have an index of their own. */
+    unsigned longest_list;
     bool persist, cache_image;
 };
 
