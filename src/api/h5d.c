@@ -104,6 +104,7 @@ hid_t H5Dget_space(hid_t id)
     if ((is_virtual && virtual_survey(&surveyed, location, plist_dapl(location->access)) != OK) ||
         space_create(&space, is_virtual ? &surveyed : &dataset->extent) != OK)
         return H5I_INVALID_HID;
+    dataset_extent_seen(location->object);
     return space_register(space);
 }
 

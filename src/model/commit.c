@@ -132,7 +132,7 @@ static status write_object(struct commit *commit, struct object *object)
     TRY(header_write(header, &object->file->medium));
     object->address = header->address;
     announce_extent(commit, object);
-    announce_object(commit, object, object->address);
+    announce_object(commit, object, object->fate.rejected ? ADDR_UNDEF : object->address);
     announce_names(commit, object, NAME_LINK, &object->links);
     announce_names(commit, object, NAME_ATTRIBUTE, &object->attributes);
     return OK;
@@ -206,7 +206,7 @@ static status take_claims(struct table *unwanted, struct object *object)
         (void)strike(unwanted, dataset_store(object));
     if (!object_is_new(object) || unwanted->count == 0)
         return OK;
-    return strike(unwanted, object_anchor_store(object)) ? object_find_address(object) : OK;
+    return strike(unwanted, object->anchor) ? object_find_address(object) : OK;
 }
 
 /* Gives new objects the addresses that any rank reserved, and frees the claims of lost objects. */

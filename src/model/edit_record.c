@@ -105,6 +105,8 @@ static status emit_link(struct sink *sink, const struct object *group, const str
     buffer_put_uint(b, link->charset, 1);
     buffer_put_sized(b, link->value);
     buffer_put_key(b, edit->entry.target ? edit->entry.target->key : (struct digest){0});
+    if (sink->commit && edit->entry.target)
+        buffer_put_string(&sink->note, edit->entry.target->path ? edit->entry.target->path : "");
     return finish(sink);
 }
 

@@ -204,6 +204,17 @@ status group_link(struct object *group, const struct entry *entry)
     return refuse_taken(group, name);
 }
 
+/* An object that is moved or deleted need never have been opened by its path. */
+static status name_member(struct object *member, const struct object *group, const char *name)
+{
+    if (member->path || !group->path)
+        return OK;
+    CLEANUP(buffer_free) struct buffer path = {0};
+    buffer_print(&path, "%s/%s", strcmp(group->path, "/") == 0 ? "" : group->path, name);
+    TRY(buffer_status(&path));
+    return object_name(member, buffer_text(&path));
+}
+
 status group_unlink(struct object *group, const char *name)
 {
     CLEANUP(pool_free) struct pool pool = {0};
@@ -215,6 +226,7 @@ status group_unlink(struct object *group, const char *name)
     if (history.entry.link.type == LINK_HARD) {
         TRY(entry_open(&target, group->file, &history.entry));
         TRY(object_edit(target));
+        TRY(name_member(target, group, name));
     }
     history.edit.present = false;
     history.entry = (struct entry){.link.name = name};

@@ -81,6 +81,20 @@ static status reject(struct incoming *in, struct object *object, const struct he
     return OK;
 }
 
+/* A datatype that loses its name in a clash lives on for as long as anything shares it. */
+static status keep_rival_type(struct file *file, struct digest key, struct header *header)
+{
+    enum object_kind kind;
+    TRY(header_kind(&kind, header));
+    if (kind != OBJECT_DATATYPE)
+        return OK;
+    struct digest definition = header_definition(header);
+    AUTO_OBJECT struct object *type = NULL;
+    TRY(object_create(&type, file, key_derive(key, &definition, sizeof definition), header));
+    type->anchor = anchor_store(key, type);
+    return object_find_address(type);
+}
+
 static status merge_creation(struct incoming *in)
 {
     struct file *file = in->commit->file;
@@ -92,8 +106,10 @@ static status merge_creation(struct incoming *in)
     CLEANUP(header_free) struct header header;
     const char *path;
     TRY(record_decode_header(&header, &path, in->vote->note));
+    if (known && !known->fate.rejected)
+        TRY(reject(in, known, &header));
     if (known)
-        return known->fate.rejected ? OK : reject(in, known, &header);
+        return keep_rival_type(file, in->key, &header);
     AUTO_OBJECT struct object *object = NULL;
     TRY(object_create(&object, file, in->key, &header));
     object->fate.creators = &in->vote->ranks;
@@ -161,6 +177,27 @@ static status contest_link(struct commit *commit, struct object *group, struct l
     return OK;
 }
 
+static status find_target(struct link_edit *edit, const struct incoming *in, struct digest key)
+{
+    if (!edit->edit.present || edit->entry.link.type != LINK_HARD)
+        return OK;
+    const char *path = (const char *)in->vote->note.data;
+    path += strlen(path) + 1; /* The target's follows the group's. */
+    TRY(edited_object(&edit->entry.target, in->commit->file, key));
+    return object_name(edit->entry.target, *path ? path : NULL);
+}
+
+/* A link in a rejected group is dropped, but its object is still wanted. */
+static status note_stranded(struct incoming *in)
+{
+    struct digest target;
+    struct link_edit decoded = record_decode_link(&target, &in->c);
+    TRY(find_target(&decoded, in, target));
+    if (decoded.entry.target && !decoded.entry.target->fate.stranders)
+        decoded.entry.target->fate.stranders = &in->vote->ranks;
+    return OK;
+}
+
 static status merge_link(struct incoming *in, struct object *group)
 {
     struct digest target;
@@ -171,8 +208,7 @@ static status merge_link(struct incoming *in, struct object *group)
         return OK;
     }
     decoded.edit.authors = &in->vote->ranks;
-    if (decoded.edit.present && decoded.entry.link.type == LINK_HARD)
-        TRY(edited_object(&decoded.entry.target, group->file, target));
+    TRY(find_target(&decoded, in, target));
     AUTO_FREE struct link_edit *edit = NULL;
     TRY(link_edit_copy(&edit, &decoded));
     return contest_link(in->commit, group, (struct link_edit *)existing, &edit);
@@ -329,7 +365,7 @@ static status merge_record(struct incoming *in, enum record_kind kind)
     struct object *object;
     TRY(subject(&object, in));
     if (object->fate.rejected)
-        return OK;
+        return kind == RECORD_LINK ? note_stranded(in) : OK;
     switch (kind) {
     case RECORD_LINK:
         return merge_link(in, object);

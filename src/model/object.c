@@ -140,6 +140,7 @@ status object_create(struct object **out, struct file *file, struct digest key,
     header_init(header, header->options);
     object->definition = header_definition(&object->header);
     TRY(header_kind(&object->kind, &object->header));
+    object->anchor = anchor_store(key, object);
     TRY(VECTOR_PUSH(&file->edited, object));
     object->edited = true;
     *out = object_retain(TAKE(object));
@@ -253,9 +254,12 @@ const char *object_kind_name(enum object_kind kind)
     return names[kind];
 }
 
-struct digest object_anchor_store(const struct object *object)
+/* What shares a datatype names it by its address, so each definition of one has its own. */
+struct digest anchor_store(struct digest key, const struct object *object)
 {
-    return key_derive(object->key, "anchor", strlen("anchor"));
+    if (object->kind == OBJECT_DATATYPE)
+        key = key_derive(key, &object->definition, sizeof object->definition);
+    return key_derive(key, "anchor", strlen("anchor"));
 }
 
 static status claim_anchor(uint64_t *out, struct file *file, const struct claim_key *key)
@@ -277,7 +281,7 @@ status object_address(uint64_t *out, struct object *object)
 {
     struct file *file = object->file;
     if (object->address == ADDR_UNDEF) {
-        struct claim_key key = {.store = object_anchor_store(object)};
+        struct claim_key key = {.store = object->anchor};
         uint64_t address = ADDR_UNDEF;
         TRY(claims_lock(file->claims, &key, ALONE));
         TRY(claims_unlock(file->claims, &key, ALONE, claim_anchor(&address, file, &key)));
@@ -293,7 +297,7 @@ status object_find_address(struct object *object)
     struct file *file = object->file;
     if (object->address != ADDR_UNDEF)
         return OK;
-    struct claim_key key = {.store = object_anchor_store(object)};
+    struct claim_key key = {.store = object->anchor};
     struct claim anchor;
     TRY(claims_get(&anchor, file->claims, &key, TOGETHER));
     if (anchor.version > 0) {

@@ -14,6 +14,7 @@ enum listing_order { BY_NAME, BY_CREATION, AS_STORED, LISTING_ORDERS };
 
 /* What rank zero works out about an edited object during a commit. */
 struct fate {
+    const rank_set *stranders; /* They linked it in a group that is rejected. */
     const rank_set *creators, *writers, *deleters;
     const struct link_edit *links_given[2]; /* The first edits that link it, rivals included. */
     bool named_by_all;                      /* All that created it gave it one same name. */
@@ -25,7 +26,6 @@ struct fate {
         struct object *group;
         struct link_edit *edit;
         const struct link_edit *loser; /* The rival that linked the object, if it was a rival. */
-        bool in_rejected;              /* There is no edit: it was in a rejected group. */
     } removal;
 };
 
@@ -43,6 +43,7 @@ struct object {
     bool gone;   /* A commit destroyed it. */
     struct header header;     /* For a new object, its definition. */
     struct digest definition; /* Of a new object. */
+    struct digest anchor;     /* Of a new object: names the claim of its address. */
 
     uint64_t likes; /* Of the first anonymous object of its definition: how many followed. */
 
@@ -127,7 +128,7 @@ MUST_CHECK status object_address(uint64_t *out, struct object *object);
 
 /* Gives it the address that any rank has claimed for it, if one has. During a commit. */
 MUST_CHECK status object_find_address(struct object *object);
-struct digest object_anchor_store(const struct object *object);
+struct digest anchor_store(struct digest key, const struct object *object);
 
 /* Names that other ranks created and that this rank may yet create, meaning the same thing. */
 enum name_kind { NAME_LINK, NAME_ATTRIBUTE };

@@ -21,7 +21,10 @@ static const rank_set *keepers_of(const struct fate *fate)
 {
     if (fate->writers && !(fate->deleters && ranks_contain(fate->deleters, fate->writers)))
         return fate->writers;
-    return fate->deleters || !fate->links_given[0] ? NULL : fate->links_given[0]->edit.authors;
+    if (fate->deleters)
+        return NULL;
+    return fate->stranders || !fate->links_given[0] ? fate->stranders
+                                                    : fate->links_given[0]->edit.authors;
 }
 
 /* Goes back to the link that the removal replaced. What the undone edits had linked is set aside.
@@ -69,11 +72,13 @@ status rescue_unlinked(bool *rescued, struct commit *commit, struct object *obje
     const struct fate *fate = &object->fate;
     const rank_set *keepers = keepers_of(fate);
     struct removal removal = fate->removal;
-    *rescued = keepers && !fate->rejected && (removal.edit || removal.in_rejected);
+    *rescued = keepers && !fate->rejected;
     if (!*rescued)
         return OK;
-    if (!removal.edit)
+    if (fate->stranders)
         return keep_in_root(commit, object, keepers, "its group is in dispute");
+    if (!removal.edit)
+        return keep_in_root(commit, object, keepers, "its last name was deleted");
 
     AUTO_FREE rank_set removers = {0};
     for (const struct link_edit *edit = removal.edit; edit != removal.loser; edit = edit->rival)

@@ -33,7 +33,8 @@ static status lose_link(struct object **out, struct file *file, const struct ent
     TRY(counted_object(out, file, entry));
     (*out)->fate.links--;
     (*out)->fate.lost_link = true;
-    (*out)->fate.removal = removal;
+    if (removal.edit || !(*out)->fate.removal.edit)
+        (*out)->fate.removal = removal;
     return OK;
 }
 
@@ -58,7 +59,7 @@ static status count_edit(struct object *group, struct link_edit *edit)
     }
     if (edit->masked_target != ADDR_UNDEF) {
         struct entry masked = {.link.address = edit->masked_target};
-        TRY(lose_link(&target, group->file, &masked, (struct removal){group, edit, NULL, false}));
+        TRY(lose_link(&target, group->file, &masked, (struct removal){group, edit, NULL}));
     }
     return OK;
 }
@@ -68,8 +69,9 @@ static void count_rivals(struct object *group, struct link_edit *edit)
 {
     for (const struct link_edit *rival = edit->rival; rival; rival = rival->rival) {
         if (rival->entry.target) {
-            rival->entry.target->fate.removal = (struct removal){group, edit, rival, false};
-            note_link_given(&rival->entry.target->fate, rival);
+            rival->entry.target->fate.removal = (struct removal){group, edit, rival};
+            if (!rival->entry.target->fate.links_given[0]) /* It is no second name. */
+                note_link_given(&rival->entry.target->fate, rival);
         }
     }
 }
@@ -156,8 +158,7 @@ static status doom(object_list *unlinked, struct object *object)
             continue;
         struct object *member;
         TRY(lose_link(&member, object->file, entry,
-                      object->fate.rejected ? (struct removal){.in_rejected = true}
-                                            : object->fate.removal));
+                      object->fate.rejected ? (struct removal){0} : object->fate.removal));
         if (member->fate.links == 0 && is_unlinked(member))
             TRY(VECTOR_PUSH(unlinked, member));
     }
