@@ -7,6 +7,7 @@
 #include "format/mappings.h"
 #include "model/dataset.h"
 #include "model/extent.h"
+#include "space/box_tree.h"
 #include "transfer/transfer.h"
 
 enum { VIRTUAL_DEPTH_MAX = 32 }; /* Of virtual datasets that are sources of one another. */
@@ -15,6 +16,8 @@ enum { VIRTUAL_DEPTH_MAX = 32 }; /* Of virtual datasets that are sources of one 
 struct virtual
 {
     struct mappings *mappings;
+    struct box_tree *boxes; /* Of the virtual selections. */
+    bool has_unlimited;
     bool surveyed; /* `extent` is what the sources were last seen to fill. */
     struct extent extent;
     uint64_t *blocks_found; /* For each mapping that is a series. */

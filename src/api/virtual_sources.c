@@ -29,6 +29,7 @@ void virtual_free(struct virtual *virtual)
         source_free(source);
     table_free(&virtual->sources);
     mappings_release(virtual->mappings);
+    box_tree_free(virtual->boxes);
     free(virtual->blocks_found);
     free(virtual);
 }
@@ -48,17 +49,34 @@ status virtual_block(struct buffer *out, const struct mappings *mappings, const 
     return mappings_encode(out, mappings, file->medium.widths, file->low_bound, file->high_bound);
 }
 
+static status load(struct virtual *virtual, const struct dataset *dataset)
+{
+    TRY(virtual_mappings(&virtual->mappings, dataset));
+    size_t count = mappings_count(virtual->mappings);
+    virtual->blocks_found = calloc(count + 1, sizeof *virtual->blocks_found);
+    REQUIRE_MEMORY(virtual->blocks_found);
+    TRY(box_tree_create(&virtual->boxes, count, dataset->extent.rank));
+    for (size_t i = 0; i < count; i++) {
+        const struct space *selection = virtual->mappings->list.items[i].virtual;
+        virtual->has_unlimited |= space_endless_dimension(selection) >= 0;
+        TRY(box_tree_add(virtual->boxes, i, selection));
+    }
+    return OK;
+}
+
 status virtual_of(struct virtual **out, struct location *location)
 {
     struct dataset *dataset;
     TRY(dataset_of(&dataset, location->object));
     if (!location->virtual) {
-        AUTO_MAPPINGS struct mappings *mappings = NULL;
-        TRY(virtual_mappings(&mappings, dataset));
-        AUTO_FREE uint64_t *found = calloc(mappings_count(mappings) + 1, sizeof *found);
-        REQUIRE_MEMORY(found && (location->virtual = malloc(sizeof *location->virtual)));
-        *location->virtual = (struct virtual){.mappings = TAKE(mappings),
-                                              .blocks_found = TAKE(found)};
+        struct virtual *virtual = calloc(1, sizeof *virtual);
+        REQUIRE_MEMORY(virtual);
+        status loaded = load(virtual, dataset);
+        if (loaded != OK) {
+            virtual_free(virtual);
+            return loaded;
+        }
+        location->virtual = virtual;
     }
     *out = location->virtual;
     if (!(*out)->surveyed)
@@ -218,20 +236,12 @@ static status survey_mapping(struct reach *reach, struct location *location,
     return OK;
 }
 
-static bool has_unlimited_mapping(const struct mappings *mappings)
-{
-    for (size_t i = 0; i < mappings_count(mappings); i++)
-        if (space_endless_dimension(mappings->list.items[i].virtual) >= 0)
-            return true;
-    return false;
-}
-
 status virtual_survey(struct extent *out, struct location *location, const struct dapl *access)
 {
     struct virtual *virtual;
     TRY(virtual_of(&virtual, location));
     *out = virtual->extent;
-    if (!has_unlimited_mapping(virtual->mappings))
+    if (!virtual->has_unlimited)
         return OK;
     struct reach reach = {0};
     for (size_t i = 0; i < mappings_count(virtual->mappings); i++)

@@ -177,8 +177,9 @@ static status visit_series(struct visit *visit, const struct mapping *mapping)
 static status visit_mappings(struct visit *visit, bool moving)
 {
     const struct mappings *mappings = visit->location->virtual->mappings;
+    const struct box_tree *boxes = visit->location->virtual->boxes;
     visit->moving = moving;
-    for (size_t i = 0; i < mappings_count(mappings); i++) {
+    for (size_t i = 0; (i = box_tree_next(boxes, i, visit->box)) < mappings_count(mappings); i++) {
         const struct mapping *mapping = &mappings->list.items[i];
         TRY(mapping_is_series(mapping) ? visit_series(visit, mapping)
                                        : visit_block(visit, mapping, mapping->virtual, 0));
