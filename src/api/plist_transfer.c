@@ -59,6 +59,13 @@ PLIST_GETTER(H5Pget_mpio_actual_io_mode, PART_DXPL, H5D_mpio_actual_io_mode_t,
 PLIST_GETTER(H5Pget_mpio_actual_chunk_opt_mode, PART_DXPL, H5D_mpio_actual_chunk_opt_mode_t,
              H5D_MPIO_NO_CHUNK_OPTIMIZATION)
 
+/* Transfers hand the storage lists of plain reads and writes, whatever H5Pset_selection_io asks. */
+PLIST_GETTER(H5Pget_actual_selection_io_mode, PART_DXPL, uint32_t, H5D_SCALAR_IO)
+PLIST_GETTER(H5Pget_no_selection_io_cause, PART_DXPL, uint32_t,
+             list->tuning.selection_io == H5D_SELECTION_IO_MODE_OFF
+                 ? H5D_SEL_IO_DISABLE_BY_API
+                 : H5D_SEL_IO_NO_VECTOR_OR_SELECTION_IO_CB)
+
 PLIST_GETTER2(H5Pget_mpio_no_collective_cause, PART_DXPL, uint32_t, list->dxpl.no_collective_cause,
               uint32_t, list->dxpl.no_collective_cause)
 

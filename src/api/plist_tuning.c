@@ -15,9 +15,14 @@ static herr_t set_chunk_cache(hid_t id, unsigned part, size_t slots, size_t byte
     if (!list || !VALID(is_fraction(preemption) || (part == PART_DAPL && preemption < 0),
                         "the preemption policy is %g, not between 0 and 1", preemption))
         return -1;
-    list->tuning.cache_slots = slots;
-    list->tuning.cache_bytes = bytes;
-    list->tuning.cache_preemption = preemption;
+    /* A file access list has one spelling for its defaults, so that lists compare equal. */
+    bool of_file = part == PART_FAPL;
+    list->tuning.cache_slots =
+        of_file && slots == abi.chunk_cache_slots ? H5D_CHUNK_CACHE_NSLOTS_DEFAULT : slots;
+    list->tuning.cache_bytes =
+        of_file && bytes == abi.chunk_cache_bytes ? H5D_CHUNK_CACHE_NBYTES_DEFAULT : bytes;
+    list->tuning.cache_preemption =
+        of_file && preemption == DEFAULT_PREEMPTION ? H5D_CHUNK_CACHE_W0_DEFAULT : preemption;
     return 0;
 }
 
@@ -32,7 +37,7 @@ static herr_t get_chunk_cache(hid_t id, unsigned part, size_t *slots, size_t *by
          t->cache_slots == H5D_CHUNK_CACHE_NSLOTS_DEFAULT ? abi.chunk_cache_slots : t->cache_slots);
     GIVE(bytes,
          t->cache_bytes == H5D_CHUNK_CACHE_NBYTES_DEFAULT ? abi.chunk_cache_bytes : t->cache_bytes);
-    GIVE(preemption, t->cache_preemption < 0 ? 0.75 : t->cache_preemption);
+    GIVE(preemption, t->cache_preemption < 0 ? DEFAULT_PREEMPTION : t->cache_preemption);
     return 0;
 }
 
@@ -79,6 +84,19 @@ herr_t H5Pset_page_buffer_size(hid_t id, size_t size, unsigned metadata_percent,
 
 PLIST_GETTER3(H5Pget_page_buffer_size, PART_FAPL, size_t, list->tuning.page_buffer_size, unsigned,
               list->tuning.page_metadata_percent, unsigned, list->tuning.page_raw_percent)
+
+herr_t H5Pset_metadata_read_attempts(hid_t id, unsigned attempts)
+{
+    API_SCOPE;
+    struct plist *list = plist_to_change(id, PART_FAPL);
+    if (!list || !VALID(attempts > 0, "the number of attempts is zero"))
+        return -1;
+    list->tuning.read_attempts = attempts;
+    return 0;
+}
+
+PLIST_GETTER(H5Pget_metadata_read_attempts, PART_FAPL, unsigned,
+             (unsigned)max_u64(list->tuning.read_attempts, 1))
 
 herr_t H5Pset_buffer(hid_t id, size_t size, void *conversion, void *background)
 {

@@ -15,8 +15,6 @@
     X(PART_FAPL, linked_files, unsigned, 0, true, H5Pset_elink_file_cache_size,                   \
       H5Pget_elink_file_cache_size)                                                               \
     X(PART_FAPL, evict_on_close, bool, false, true, H5Pset_evict_on_close, H5Pget_evict_on_close) \
-    X(PART_FAPL, read_attempts, unsigned, 1, v > 0, H5Pset_metadata_read_attempts,                \
-      H5Pget_metadata_read_attempts)                                                              \
     X(PART_FAPL, collective_writes, bool, false, true, H5Pset_coll_metadata_write,                \
       H5Pget_coll_metadata_write)                                                                 \
     X(PART_FAPL | PART_LAPL, collective_reads, bool, false, true, H5Pset_all_coll_metadata_ops,   \
@@ -53,6 +51,7 @@
     X(PART_FAPL, page_buffer_size, size_t, 0, H5Pset_page_buffer_size)                           \
     X(PART_FAPL, page_metadata_percent, unsigned, 0, H5Pset_page_buffer_size)                    \
     X(PART_FAPL, page_raw_percent, unsigned, 0, H5Pset_page_buffer_size)                         \
+    X(PART_FAPL, read_attempts, unsigned, 0, H5Pset_metadata_read_attempts)                      \
     X(PART_FAPL, log_enabled, bool, false, H5Pset_mdc_log_options)                               \
     X(PART_FAPL, log_at_once, bool, false, H5Pset_mdc_log_options)                               \
     X(PART_FAPL, cache_image, bool, false, H5Pset_mdc_image_config)                              \
@@ -65,6 +64,8 @@
     X(PART_DXPL, preserve, bool, false, H5Pset_preserve)
 
 #define TUNING_FIELDS(X) TUNING_SCALARS(X) TUNING_SET_ONLY(X) TUNING_OTHERS(X)
+
+#define DEFAULT_PREEMPTION 0.75
 
 struct tuning {
 #define AS_FIELD(part, field, T, ...) T field;
