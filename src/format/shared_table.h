@@ -18,11 +18,11 @@ struct sharing_policy {
     unsigned max_list, min_tree;
 };
 
-#define SHARING_DEFAULT_POLICY                                                                \
-    ((struct sharing_policy){                                                                 \
-        .indexes =                                                                            \
-            {{0, 250}, {0, 250}, {0, 250}, {0, 250}, {0, 250}, {0, 250}, {0, 250}, {0, 250}}, \
-        .max_list = 50,                                                                       \
+/* As in stock, the last two indexes have no least size. */
+#define SHARING_DEFAULT_POLICY                                                   \
+    ((struct sharing_policy){                                                    \
+        .indexes = {{0, 250}, {0, 250}, {0, 250}, {0, 250}, {0, 250}, {0, 250}}, \
+        .max_list = 50,                                                          \
         .min_tree = 40})
 
 struct shared_index {

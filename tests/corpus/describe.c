@@ -7,6 +7,8 @@
 
 enum { NAME_BYTES = 256, FILTER_VALUES = 32, LONGEST_PATH = 4096, LISTED_CHUNKS = 24 };
 
+enum { LARGEST_CONFINED_CHUNK = 32 << 20 };
+
 struct found_object {
     H5O_token_t token; /* First, for by_token. */
     struct found_object *next;
@@ -16,6 +18,7 @@ struct found_object {
 struct visit {
     struct describer *describer;
     const char *path;
+    unsigned order; /* Stock lets a moved link keep its order in a group that tracks none. */
 };
 
 #define PRINT(describer, ...) (void)fprintf((describer)->out, __VA_ARGS__)
@@ -79,7 +82,7 @@ static herr_t describe_link(hid_t group, const char *name, const H5L_info2_t *in
     describe_text(describer->out, visit->path);
     describe_text(describer->out, name);
     PRINT(describer, " type %d set %d", info->type, info->cset);
-    if (info->corder_valid)
+    if (info->corder_valid && (visit->order != 0 || describer->physical))
         PRINT(describer, " order %lld", (long long)info->corder);
     if (info->type == H5L_TYPE_HARD)
         describe_text(describer->out, note_object(describer, info->u.token, visit->path, name));
@@ -237,14 +240,19 @@ static void describe_dataset(const struct describer *describer, hid_t dataset, h
     PRINT(describer, "  layout %d times %d/%d", layout, alloc_time, fill_time);
     hsize_t chunk[H5S_MAX_RANK];
     int rank = layout == H5D_CHUNKED ? H5Pget_chunk(dcpl, H5S_MAX_RANK, chunk) : 0;
-    for (int d = 0; d < rank; d++)
+    double chunk_bytes = (double)H5Tget_size(type);
+    for (int d = 0; d < rank; d++) {
         PRINT(describer, " [%llu]", (unsigned long long)chunk[d]);
+        chunk_bytes *= (double)chunk[d];
+    }
     describe_filters(describer, dcpl);
     describe_fill_value(describer, dcpl, type);
     bool is_outside = describe_sources(describer, dcpl);
     PRINT(describer, "\n  type");
     describe_type_of(describer, type);
-    if (!is_outside || !describer->confined) {
+    /* Reading takes memory for a whole chunk, and some filters store any chunk in a few bytes. */
+    bool is_huge = chunk_bytes > LARGEST_CONFINED_CHUNK && H5Pget_nfilters(dcpl) > 0;
+    if (!describer->confined || !(is_outside || is_huge)) {
         hid_t space = H5Dget_space(dataset);
         PRINT(describer, "\n ");
         describe_space(describer->out, space);
@@ -314,10 +322,14 @@ static void describe_links(struct describer *describer, const struct found_objec
     hid_t object = H5Oopen_by_token(describer->file, found->token);
     if (object < 0)
         return;
-    if (H5Iget_type(object) == H5I_GROUP &&
-        H5Literate2(object, H5_INDEX_NAME, H5_ITER_INC, NULL, describe_link,
-                    &(struct visit){describer, found->path}) < 0)
-        PRINT(describer, "links unreadable\n");
+    if (H5Iget_type(object) == H5I_GROUP) {
+        struct visit visit = {describer, found->path, 0};
+        hid_t gcpl = H5Gget_create_plist(object);
+        H5Pget_link_creation_order(gcpl, &visit.order);
+        H5Pclose(gcpl);
+        if (H5Literate2(object, H5_INDEX_NAME, H5_ITER_INC, NULL, describe_link, &visit) < 0)
+            PRINT(describer, "links unreadable\n");
+    }
     H5Oclose(object);
 }
 

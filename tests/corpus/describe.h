@@ -10,7 +10,7 @@
 struct describer {
     FILE *out;
     bool physical;     /* Also addresses, times and sizes, which a modified copy need not share. */
-    bool confined;     /* Opens no other file. */
+    bool confined;     /* Opens no other file, and decodes no huge chunk. */
     size_t most_bytes; /* Of a larger dataset, only two opposite corners are read. */
 
     hid_t file;
