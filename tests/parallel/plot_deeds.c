@@ -112,7 +112,8 @@ static bool create(struct attempt *a)
                           .own_extent = definition.size};
         set_link(a->view, a->place, number);
     } else if (number > 0 && group->foreign_link[a->place.slot] &&
-               definitions_equal(a->view->nodes[number].definition, definition) && join(&a->view->nodes[number])) {
+               definitions_equal(a->view->nodes[number].definition, definition) &&
+               join(&a->view->nodes[number])) {
         group->foreign_link[a->place.slot] = false;
     } else {
         return false;

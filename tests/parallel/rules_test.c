@@ -1,5 +1,7 @@
 /* Each merge rule: what is printed, that every rank gets the error, and what stock then reads.
  * Ranks: 3 */
+#include <stdio.h>
+
 #include "script.h"
 
 #define PLAY(stories) stories_play(stories, COUNT_OF(stories))
@@ -44,7 +46,8 @@ static const struct story different_things[] = {
     {"two_new_names", D_AND_E "0: move /d /a; 1: move /d /b; 2: delete /d; close", "",
      "/a i32(1 1) links=2, /b = /a, /e i32(2)"},
     {"written_by_all_and_renamed_by_one",
-     "dataset /new deflated i32 2; 0: write /new 0 1 1 1; 2: write /new 1 1 1 2; 0: move /new /done; close",
+     "dataset /new deflated i32 2; 0: write /new 0 1 1 1; 2: write /new 1 1 1 2; 0: move /new "
+     "/done; close",
      "", "/done i32(1 2)"},
     {"one_rank_alone",
      "2: group /g; 2: type /g/t i64; 2: dataset /g/d deflated /g/t 3; 2: write /g/d 0 2 2 4;"
@@ -239,7 +242,8 @@ static const struct story rescues[] = {
      "datatype /t: rank 0 gave type 16-bit little-endian integer, ranks 1-2 gave 64-bit "
      "little-endian integer in H5Tcommit2",
      "/ group @x=shared i64(7), /a shared i16(5), /b shared i64(6)"},
-    {"moved_into_a_higher_ranks_clash", D_AND_E "0: type /g i16; 2: group /g; 2: move /d /g/d; !close",
+    {"moved_into_a_higher_ranks_clash",
+     D_AND_E "0: type /g i16; 2: group /g; 2: move /d /g/d; !close",
      "datatype /g: rank 0 gave kind datatype, rank 2 gave group in H5Gcreate2\n"
      "dataset /d: its group is in dispute; it is kept as \"/d.rank2\"",
      "/d.rank2 i32(1 1), /e i32(2)"},
@@ -248,6 +252,30 @@ static const struct story rescues[] = {
      "dataset /e: rank 1 deleted \"e\" in /, rank 0 wrote to it; it is kept",
      "/d i32(1 1), /e i32(5)"},
 };
+
+/* A mistake made in many objects does not fill the log. */
+static void many_reports(void)
+{
+    enum { SHOWN = 100 };
+    hid_t file = scene_create();
+    for (int i = 0; i < SHOWN + 20; i++) {
+        char script[64];
+        MUST(snprintf(script, sizeof script, "attribute / a%d i32 %d", i, job_rank + 5));
+        (void)script_run(file, script);
+    }
+    MUST(H5Fclose(file));
+    const char *line = scene_printed();
+    for (int i = 0; i < SHOWN; i++) {
+        char text[128];
+        size_t length = (size_t)MUST(
+            snprintf(text, sizeof text,
+                     "attribute \"a%d\" of /: kept the value of rank 0, not of ranks 1-2\n", i));
+        EXPECT(strncmp(line, text, length) == 0, "expected %s", text);
+        line += length;
+    }
+    EXPECT(strcmp(line, "more, which is not shown") == 0, "the last line is %s", line);
+    scene_end("~@a0=i32(5)\n@a119=i32(5)");
+}
 
 int main(int argc, char **argv)
 {
@@ -260,6 +288,7 @@ int main(int argc, char **argv)
     PLAY(definitions);
     PLAY(removals);
     PLAY(rescues);
+    scenes_play(&(struct scene)SCENE(many_reports), 1);
     MUST_MPI(MPI_Finalize());
     return 0;
 }

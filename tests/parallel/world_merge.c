@@ -191,8 +191,11 @@ static bool restore(struct merge *merge, int number, int depth)
     if (depth == NODES || merge->clashed[number] || !find_only_name(&group, &slot, merge, number))
         return false;
     int *link = &merge->merged.nodes[group].links[slot];
-    if (*link != 0 && *link != number)
-        return false;
+    for (int rank = 0; rank < merge->world->ranks; rank++) {
+        int theirs = seen_by(merge, rank, group)->links[slot];
+        if (theirs != 0 && theirs != number)
+            return false;
+    }
     *link = number;
     return restore(merge, group, depth + 1);
 }
@@ -237,8 +240,7 @@ static void keep_precious(struct merge *merge)
             forecast->open = true;
             forecast->error |= node->definition.kind != DATATYPE;
         }
-        if (node->definition.kind == DATASET &&
-            (precious || is_precious(merge, number, true))) {
+        if (node->definition.kind == DATASET && (precious || is_precious(merge, number, true))) {
             text_add(&forecast->survivors, "\n");
             describe_dataset(&forecast->survivors, node, number);
         }
@@ -251,7 +253,8 @@ static bool is_tangled(const struct merge *merge, int number)
     bool tangled = false;
     for (int rank = 0; rank < merge->world->ranks; rank++) {
         const struct node *theirs = seen_by(merge, rank, number);
-        tangled |= merge->clashed[number] && theirs->definition.shared >= merge->world->first_new_node;
+        tangled |=
+            merge->clashed[number] && theirs->definition.shared >= merge->world->first_new_node;
         for (const struct attribute *a = theirs->attributes; a < theirs->attributes + LABELS; a++)
             tangled |= a->type == REFERENCE && merge->clashed[a->value];
     }
