@@ -145,6 +145,11 @@ status attributes_update(struct header *header, struct medium *medium,
     return OK;
 }
 
+status attributes_set_next_order(struct header *header, struct medium *medium, uint64_t next_order)
+{
+    return catalog_set_next_order(header, &attribute_family, medium->widths, next_order);
+}
+
 status attributes_destroy(const struct header *header, struct medium *medium)
 {
     return catalog_destroy(&attribute_family, medium, header);

@@ -54,6 +54,15 @@ status catalog_info_store(struct header *header, const struct message_family *fa
                                                .body = {body, (size_t)(at - body)}});
 }
 
+status catalog_set_next_order(struct header *header, const struct message_family *family,
+                              struct widths widths, uint64_t next_order)
+{
+    struct catalog_info info;
+    TRY(catalog_info_read(&info, family, header, widths));
+    info.next_order = next_order;
+    return info.track_order ? catalog_info_store(header, family, &info, widths) : OK;
+}
+
 status catalog_open(struct catalog *out, const struct message_family *family, struct medium *medium,
                     const struct header *header)
 {

@@ -15,6 +15,8 @@ MUST_CHECK status catalog_info_read(struct catalog_info *out, const struct messa
                                     const struct header *header, struct widths widths);
 MUST_CHECK status catalog_info_store(struct header *header, const struct message_family *family,
                                      const struct catalog_info *info, struct widths widths);
+MUST_CHECK status catalog_set_next_order(struct header *header, const struct message_family *family,
+                                         struct widths widths, uint64_t next_order);
 
 static inline bool catalog_is_dense(const struct catalog_info *info)
 {

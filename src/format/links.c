@@ -274,6 +274,11 @@ status links_update(struct header *header, struct medium *medium, const struct l
     return catalog_info_store(header, &link_family, &catalog.info, medium->widths);
 }
 
+status links_set_next_order(struct header *header, struct medium *medium, uint64_t next_order)
+{
+    return catalog_set_next_order(header, &link_family, medium->widths, next_order);
+}
+
 status links_destroy(const struct header *header, struct medium *medium)
 {
     bool is_old = false;

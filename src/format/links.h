@@ -65,6 +65,10 @@ struct link_change {
 MUST_CHECK status links_update(struct header *header, struct medium *medium,
                                const struct link_change *changes, size_t count);
 
+/* An update cannot tell which orders were used and given up since the last one. */
+MUST_CHECK status links_set_next_order(struct header *header, struct medium *medium,
+                                       uint64_t next_order);
+
 /* Releases the storage outside the header, or only its heap. */
 MUST_CHECK status links_destroy(const struct header *header, struct medium *medium);
 MUST_CHECK status links_destroy_heap(const struct header *header, struct medium *medium);

@@ -148,15 +148,15 @@ status attribute_install(struct object *owner, struct attribute *attribute)
     if (attribute->is_edit)
         return OK;
     struct attribute *old = find_edit(owner, attribute->record.name);
+    if (old)
+        attribute->edit.masks = old->edit.masks;
     TRY(edit_set_put(&owner->attributes, &attribute->edit, old ? &old->edit : NULL));
     listings_drop(owner->attribute_listings);
     attribute->is_edit = true;
     attribute->references++;
     attribute->version = owner->attributes_version++;
-    if (old) {
-        attribute->edit.masks = old->edit.masks;
+    if (old)
         attribute_edit_drop(&old->edit);
-    }
     return OK;
 }
 
@@ -243,7 +243,14 @@ status attribute_delete(struct object *owner, const char *name)
     TRY(attribute_from_record(&removal, owner->file, &existing->record, false));
     removal->edit.masks = existing->edit.masks;
     (void)foreign_name_take(owner, NAME_ATTRIBUTE, name);
-    return attribute_install(owner, removal);
+    TRY(attribute_install(owner, removal));
+    if (!owner->header.options.track_attribute_order)
+        return OK;
+    uint64_t count;
+    TRY(attribute_count(&count, owner));
+    if (count == 0)
+        owner->next_attribute_order = 0;
+    return OK;
 }
 
 status attribute_rename(struct object *owner, const char *from, const char *to)
@@ -300,8 +307,6 @@ status attribute_count(uint64_t *out, struct object *owner)
 {
     struct attributes_info info;
     TRY(attributes_describe(&info, &owner->file->medium, &owner->header));
-    *out = info.count;
-    for (const struct edit *edit = owner->attributes.first; edit; edit = edit->next)
-        *out = *out + edit->present - edit->masks;
+    *out = info.count + (uint64_t)owner->attributes.growth;
     return OK;
 }

@@ -6,6 +6,7 @@
 #include "model/dataset_commit.h"
 #include "model/edit_record.h"
 #include "model/extent.h"
+#include "model/garbage.h"
 #include "model/heap.h"
 
 /* The outcome that rank zero sends is a list of these. */
@@ -77,9 +78,11 @@ static status write_links(bool *changed, struct object *group)
         if (edit->present || edit->masks)
             TRY(VECTOR_PUSH(&changes, change));
     }
-    *changed |= changes.count > 0;
-    return changes.count > 0 ? links_update(&group->header, medium, changes.items, changes.count)
-                             : OK;
+    *changed |= changes.count > 0 || group->next_link_order >= 0;
+    TRY(links_update(&group->header, medium, changes.items, changes.count));
+    return group->next_link_order < 0
+               ? OK
+               : links_set_next_order(&group->header, medium, (uint64_t)group->next_link_order);
 }
 
 static status write_attributes(bool *changed, struct object *owner)
@@ -93,10 +96,12 @@ static status write_attributes(bool *changed, struct object *owner)
             TRY(VECTOR_PUSH(&changes,
                             (struct attribute_change){attribute->record, !edit->present}));
     }
-    *changed |= changes.count > 0;
-    if (changes.count == 0)
-        return OK;
-    return attributes_update(&owner->header, &owner->file->medium, changes.items, changes.count);
+    struct medium *medium = &owner->file->medium;
+    int64_t next_order = owner->next_attribute_order;
+    *changed |= changes.count > 0 || next_order >= 0;
+    TRY(attributes_update(&owner->header, medium, changes.items, changes.count));
+    return next_order < 0 ? OK
+                          : attributes_set_next_order(&owner->header, medium, (uint64_t)next_order);
 }
 
 static status write_comment(bool *changed, struct object *object)
@@ -276,7 +281,8 @@ status commit_write(struct commit *commit)
     TRY(sort_claims(file));
     TRY(write_objects(commit));
     TRY(buffer_status(&commit->outcome));
-    TRY(heap_seal(file));
+    TRY(garbage_release(file));
+    TRY(heap_seal(file, file->team->size == 1));
     TRY(mark_end(file));
     TRY(reclaim(file));
     return claims_reset(file->claims, file->medium.end);

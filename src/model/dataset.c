@@ -2,6 +2,7 @@
 
 #include "base/checked.h"
 #include "model/heap.h"
+#include "type/definition.h"
 
 status dataset_check_chunk_shape(const uint64_t dims[], unsigned rank, size_t element_size)
 {
@@ -63,7 +64,8 @@ static status check_layout(const struct dataset *dataset)
         return dataset_check_chunk_shape(layout->chunk_dims, layout->rank,
                                          type_size(dataset->type));
     }
-    if (layout->kind == H5D_VIRTUAL)
+    if (layout->kind == H5D_VIRTUAL ||
+        (layout->kind == H5D_CONTIGUOUS && layout->address == ADDR_UNDEF))
         return OK;
     uint64_t size, end = dataset->file->medium.end;
     TRY(dataset_whole_size(&size, &dataset->extent, dataset->type));
@@ -133,6 +135,12 @@ status dataset_of(struct dataset **out, struct object *object)
     }
     *out = object->dataset;
     return OK;
+}
+
+bool dataset_changes_in_place(const struct object *object)
+{
+    const struct type *type = object->dataset->type;
+    return object_is_new(object) || !(type_uses_heap(type) || type_contains(type, H5T_REFERENCE));
 }
 
 struct bytes dataset_fill(const struct dataset *dataset)

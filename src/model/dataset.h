@@ -76,6 +76,10 @@ MUST_CHECK status dataset_of(struct dataset **out, struct object *object);
 
 struct digest dataset_store(const struct object *object);
 
+/* Whether its stored elements may be overwritten where they lie. Those that point to other things
+ * may not: after a kill, they would point to what no commit has made part of the file. */
+bool dataset_changes_in_place(const struct object *object);
+
 /* What an unwritten element holds; empty if that is zeros. */
 struct bytes dataset_fill(const struct dataset *dataset);
 

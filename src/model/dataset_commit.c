@@ -51,6 +51,8 @@ static status commit_whole(bool *changed, struct dataset *dataset)
         return OK;
     size_t size = dataset_unit_size(dataset);
     if (dataset->layout.kind == H5D_CONTIGUOUS) {
+        if (dataset->layout.address != ADDR_UNDEF)
+            TRY(medium_release(&file->medium, dataset->layout.address, size));
         dataset->layout.address = claim.address;
         dataset->layout.size = size;
         return OK;

@@ -48,6 +48,7 @@ status edit_set_put(struct edit_set *set, struct edit *edit, struct edit *old)
     *(set->last ? &set->last->next : &set->first) = edit;
     set->last = edit;
     set->count++;
+    set->growth += edit->present - edit->masks;
     return OK;
 }
 
@@ -57,6 +58,7 @@ void edit_set_remove(struct edit_set *set, struct edit *edit)
     *(edit->previous ? &edit->previous->next : &set->first) = edit->next;
     *(edit->next ? &edit->next->previous : &set->last) = edit->previous;
     set->count--;
+    set->growth -= edit->present - edit->masks;
 }
 
 void edit_set_clear(struct edit_set *set, void (*drop)(struct edit *edit))

@@ -18,6 +18,7 @@ struct edit {
 struct edit_set {
     struct edit *first, *last;
     size_t count;
+    int64_t growth;       /* How many more names there are than at the last commit. */
     struct table by_name; /* Empty while a search of the list is as quick. */
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/checked.h"
 #include "base/settings.h"
+#include "model/garbage.h"
 #include "model/heap.h"
 #include "model/object.h"
 #include "storage/mpiio.h"
@@ -109,6 +110,7 @@ status file_dispose(struct file *file)
     file->closed = true;
 
     objects_drop_all(file);
+    garbage_forget(file);
     free_with_items(&file->foreign);
     free_with_items(&file->own_extents);
     heap_free(TAKE(file->heap));

@@ -42,7 +42,10 @@ struct file {
     VECTOR(struct object *) edited, orphans;
     struct object *recent[RECENT_OBJECTS];
     size_t recent_count;
-    bool removals; /* This rank has unlinked or shrunk something since the last commit. */
+    bool removals;        /* This rank has unlinked or shrunk something since the last commit. */
+    struct table garbage; /* By collection; see garbage.h. */
+    uint64_t garbage_bytes;
+    bool garbage_pending;
     struct table own_extents; /* By address; see extent.h. */
     struct table foreign;     /* Digests of the names that only other ranks have created. */
 

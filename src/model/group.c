@@ -4,7 +4,7 @@
 #include "model/extent.h"
 #include "model/listing.h"
 
-enum { NAME_MAX_BYTES = 65000 };
+enum { NAME_MAX_BYTES = 16 * 1024 * 1024 };
 
 static struct link_edit *find_edit(const struct object *group, const char *name)
 {
@@ -80,8 +80,7 @@ status group_count(uint64_t *out, struct object *group)
 {
     TRY(require_group(group));
     TRY(links_count(out, &group->file->medium, &group->header));
-    for (const struct edit *edit = group->links.first; edit; edit = edit->next)
-        *out = *out + edit->present - edit->masks;
+    *out += (uint64_t)group->links.growth;
     return OK;
 }
 
@@ -89,7 +88,7 @@ status group_describe(struct links_info *out, struct object *group)
 {
     TRY(require_group(group));
     TRY(links_describe(out, &group->file->medium, &group->header));
-    if (group->next_link_order > out->next_order)
+    if (group->next_link_order >= 0)
         out->next_order = group->next_link_order;
     return OK;
 }
@@ -103,6 +102,38 @@ status group_take_order(struct link *link, struct object *group)
     REQUIRE(link->order < INT64_MAX, E_LIMIT, "the group has run out of creation orders");
     if (link->has_order)
         group->next_link_order = link->order + 1;
+    return OK;
+}
+
+/* A group that has lost its last link counts creation orders from zero again. */
+static status restart_orders_if_empty(struct object *group)
+{
+    struct links_info info;
+    TRY(group_describe(&info, group));
+    if (!info.options.track_order)
+        return OK;
+    uint64_t count;
+    TRY(group_count(&count, group));
+    if (count == 0) {
+        group->next_link_order = 0;
+        group->link_orders_restarted = true;
+    }
+    return OK;
+}
+
+status group_resume_orders(struct object *group)
+{
+    if (!group->link_orders_restarted)
+        return OK;
+    struct links_info committed;
+    TRY(links_describe(&committed, &group->file->medium, &group->header));
+    REQUIRE(group->next_link_order < INT64_MAX - committed.next_order, E_LIMIT,
+            "the group has run out of creation orders");
+    for (struct edit *edit = group->links.first; edit; edit = edit->next)
+        if (edit->present)
+            ((struct link_edit *)edit)->entry.link.order += committed.next_order;
+    group->next_link_order += committed.next_order;
+    group->link_orders_restarted = false;
     return OK;
 }
 
@@ -162,8 +193,10 @@ static status record(struct object *group, const struct link_edit *history)
 
 static status add_link(struct object *group, struct link_edit *history, const struct entry *entry)
 {
-    REQUIRE(strlen(entry->link.name) + entry->link.value.size <= NAME_MAX_BYTES, E_LIMIT,
-            "a link's name and value may have at most %d bytes", NAME_MAX_BYTES);
+    REQUIRE(strlen(entry->link.name) <= NAME_MAX_BYTES, E_LIMIT,
+            "a link's name may have at most %d bytes", NAME_MAX_BYTES);
+    REQUIRE(entry->link.value.size <= LINK_VALUE_MAX, E_LIMIT,
+            "a link's value may have at most %d bytes", LINK_VALUE_MAX);
     history->edit.present = true;
     history->generation++;
     history->entry = *entry;
@@ -235,7 +268,7 @@ status group_unlink(struct object *group, const char *name)
         target->added_links--;
     (void)foreign_name_take(group, NAME_LINK, name);
     group->file->removals = true;
-    return OK;
+    return restart_orders_if_empty(group);
 }
 
 /* Quicker ranks may have grown it, but this one's buffers have the size that it asked for. */

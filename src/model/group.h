@@ -48,3 +48,6 @@ void link_edit_drop(struct edit *edit);
 
 /* Gives a link the group's next creation order, if the group keeps them. */
 MUST_CHECK status group_take_order(struct link *link, struct object *group);
+
+/* Before a committed link's removal is undone: moves the new links' orders past the old ones'. */
+MUST_CHECK status group_resume_orders(struct object *group);

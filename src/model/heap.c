@@ -18,32 +18,62 @@ struct heap {
     uint64_t address; /* Of the builder's collection; zero if there is none. */
     size_t written;   /* How much of its image is in the file and will not change. */
     bool unflushed;
+    bool committed;       /* A commit has made the collection part of the file. */
+    struct heap_id empty; /* Serves for every empty value, since stock never frees one. */
     uint64_t next_size;
     struct collection cache[CACHED_COLLECTIONS];
     size_t loads;
 };
 
+/* The first object that is added hides the rest until it takes the place of the free space. */
 status heap_flush(struct file *file)
 {
     struct heap *heap = file->heap;
     if (!heap || !heap->unflushed)
         return OK;
     const struct buffer *image = &heap->builder.image;
-    TRY(storage_write(file->medium.storage, heap->address + heap->written,
-                      image->data + heap->written, image->size - heap->written));
+    struct storage *storage = file->medium.storage;
+    size_t start = heap->written, last = heap->committed ? COLLECTION_PREFIX : 0;
+    TRY(storage_write(storage, heap->address + start + last, image->data + start + last,
+                      image->size - start - last));
+    TRY(storage_write(storage, heap->address + start, image->data + start, last));
     heap->written = heap->builder.used;
     heap->unflushed = false;
     return OK;
 }
 
-status heap_seal(struct file *file)
+/* Whether the write that adds to a committed collection is one that happens whole or not at all. */
+static bool can_add(const struct heap *heap)
 {
+    const struct medium *medium = &heap->file->medium;
+    uint64_t place = (medium->base + heap->address + heap->written) % MEDIUM_PAGE;
+    return !heap->committed || (!medium->durable && place + COLLECTION_PREFIX <= MEDIUM_PAGE);
+}
+
+status heap_seal(struct file *file, bool may_resume)
+{
+    struct heap *heap = file->heap;
     TRY(heap_flush(file));
-    if (file->heap) {
-        file->heap->address = 0;
-        file->heap->next_size = COLLECTION_SMALLEST;
-    }
+    if (!heap)
+        return OK;
+    for (size_t i = 0; i < CACHED_COLLECTIONS; i++) /* The commit may free what was read. */
+        heap->cache[i].address = 0;
+    heap->committed = true;
+    heap->next_size = COLLECTION_SMALLEST;
+    if (!may_resume)
+        heap->address = 0;
     return OK;
+}
+
+static status place_collection(uint64_t *address, struct file *file, uint64_t size)
+{
+    /* In a paged file, a structure that is smaller than a page must not cross one. */
+    uint64_t page = file->medium.page_size;
+    if (page > 0 || !file_reuse(address, file, size))
+        return file_extend(address, file, size, page > size ? page : 1);
+    AUTO_FREE void *zeros = calloc(1, size);
+    REQUIRE_MEMORY(zeros);
+    return storage_write(file->medium.storage, *address, zeros, size);
 }
 
 /* Collections double in size, so that neither a few values nor many waste much. */
@@ -55,8 +85,9 @@ static status begin_collection(struct heap *heap, size_t value_size)
     uint64_t size = max_u64(heap->next_size, collection_size_for(value_size, file->medium.widths));
     TRY(collection_begin(&heap->builder, size, file->medium.widths));
     uint64_t address;
-    TRY(file_extend(&address, file, size, 1));
+    TRY(place_collection(&address, file, size));
     heap->address = address;
+    heap->committed = false;
     heap->written = 0;
     heap->next_size = min_u64(2 * heap->next_size, LARGEST_SHARED_COLLECTION);
     return OK;
@@ -66,8 +97,10 @@ static status put_value(struct heap_id *out, void *context, struct bytes value)
 {
     struct heap *heap = context;
     struct widths widths = heap->file->medium.widths;
-    out->index = 0;
-    if (heap->address != 0)
+    *out = value.size == 0 ? heap->empty : (struct heap_id){0};
+    if (out->index != 0)
+        return OK;
+    if (heap->address != 0 && can_add(heap))
         TRY(collection_add(&out->index, &heap->builder, value, widths));
     if (out->index == 0) {
         TRY(begin_collection(heap, value.size));
@@ -75,6 +108,8 @@ static status put_value(struct heap_id *out, void *context, struct bytes value)
     }
     out->address = heap->address;
     heap->unflushed = true;
+    if (value.size == 0)
+        heap->empty = *out;
     return OK;
 }
 
@@ -124,6 +159,19 @@ static status get_value(struct bytes *out, void *context, struct heap_id id)
     REQUIRE(holds(collection, id), E_CORRUPT, "the global heap collection at %llu has no object %u",
             (unsigned long long)id.address, id.index);
     *out = collection->objects.items[id.index];
+    return OK;
+}
+
+status heap_survey(const collection_objects **objects, uint64_t *size, struct file *file,
+                   uint64_t address)
+{
+    TRY(heap_attach(&(struct convert_context){0}, file));
+    struct collection *collection = file->heap->cache;
+    TRY_IN(load(collection, file, address), "global heap collection at %llu",
+           (unsigned long long)address);
+    collection->address = 0;
+    *objects = &collection->objects;
+    *size = collection->bytes.size;
     return OK;
 }
 

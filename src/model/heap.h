@@ -1,7 +1,7 @@
-/* Variable-length values in the file. Each rank fills collections of its own, and none that a
- * commit has made part of the file. */
+/* Variable-length values in the file. Each rank fills collections of its own. */
 #pragma once
 
+#include "format/global_heap.h"
 #include "model/file.h"
 #include "type/convert.h"
 
@@ -12,7 +12,11 @@ MUST_CHECK status heap_flush(struct file *file);
 /* Stores a value once for all ranks, so that ranks which store the same get the same identifier. */
 MUST_CHECK status heap_put_shared(struct heap_id *out, struct file *file, struct bytes value);
 
-/* Flushes, and leaves the current collection for good. */
-MUST_CHECK status heap_seal(struct file *file);
+/* Flushes before a commit. Unless `may_resume`, leaves the current collection for good. */
+MUST_CHECK status heap_seal(struct file *file, bool may_resume);
+
+/* A collection's objects, which last until the heap is next used, and its size. */
+MUST_CHECK status heap_survey(const collection_objects **objects, uint64_t *size, struct file *file,
+                              uint64_t address);
 
 void heap_free(struct heap *heap); /* NULL is allowed. */

@@ -88,6 +88,7 @@ static void unload(struct object *object)
     object->loaded = false;
     object->added_links = 0;
     object->next_link_order = object->next_attribute_order = -1;
+    object->link_orders_restarted = false;
     object->attributes_version++;
 }
 

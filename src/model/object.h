@@ -21,6 +21,7 @@ struct fate {
     bool in_use;                            /* Some rank has it open. */
     bool rejected;                          /* Ranks defined it differently. */
     bool doomed, lost_link;
+    bool abandoned; /* An earlier commit left no way to it. */
     int64_t links;
     struct removal {
         struct object *group;
@@ -50,6 +51,7 @@ struct object {
     int64_t added_links;
     struct edit_set links, attributes;
     int64_t next_link_order, next_attribute_order; /* Negative until looked up. */
+    bool link_orders_restarted;                    /* New links may have removed ones' orders. */
     uint64_t attributes_version;                   /* Rises whenever an attribute is replaced. */
     struct dataset *dataset;                       /* Decoded when first needed. */
     char *comment;                                 /* A new one, which may be empty; or NULL. */

@@ -40,6 +40,7 @@ static status undo_removal(struct removal removal)
         TRY(group_take_order(&restored->entry.link, group));
         TRY(edit_set_put(&group->links, &restored->edit, &removal.edit->edit));
     } else {
+        TRY(group_resume_orders(group));
         edit_set_remove(&group->links, &removal.edit->edit);
     }
     last_undone->rival = NULL;
@@ -72,7 +73,7 @@ status rescue_unlinked(bool *rescued, struct commit *commit, struct object *obje
     const struct fate *fate = &object->fate;
     const rank_set *keepers = keepers_of(fate);
     struct removal removal = fate->removal;
-    *rescued = keepers && !fate->rejected;
+    *rescued = keepers && !fate->rejected && (!fate->abandoned || fate->links_given[0]);
     if (!*rescued)
         return OK;
     if (fate->stranders)

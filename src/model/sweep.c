@@ -11,6 +11,7 @@ static void fate_begin(struct object *object)
     fate->links += object->pins;
     fate->lost_link = object->pins < 0;
     fate->doomed = false;
+    fate->abandoned = object->orphan;
     fate->removal = (struct removal){0};
     fate->links_given[0] = fate->links_given[1] = NULL;
     fate->named_by_all = false;
@@ -48,6 +49,7 @@ static status count_edit(struct object *group, struct link_edit *edit)
 {
     struct object *target = edit->entry.target;
     if (target && target->fate.rejected) {
+        group->links.growth -= edit->edit.present;
         edit->edit.present = false;
         edit->entry.target = NULL;
     } else if (target) {
@@ -159,6 +161,7 @@ static status doom(object_list *unlinked, struct object *object)
         struct object *member;
         TRY(lose_link(&member, object->file, entry,
                       object->fate.rejected ? (struct removal){0} : object->fate.removal));
+        member->fate.abandoned |= object->fate.abandoned && !member->fate.removal.edit;
         if (member->fate.links == 0 && is_unlinked(member))
             TRY(VECTOR_PUSH(unlinked, member));
     }

@@ -34,7 +34,7 @@ void team_before_finalize(void (*close_files)(void));
 /* Whether the process is exiting with a failure status, when waiting for others would hang. */
 bool team_process_is_failing(void);
 
-enum { TEAM_WORDS_MAX = 14 };
+enum { TEAM_WORDS_MAX = 15 };
 
 /* Replaces each word by its largest value on any rank. */
 MUST_CHECK status team_max(struct team *team, uint64_t words[], size_t count);

@@ -45,5 +45,9 @@ MUST_CHECK status stage_store(const struct job *job, const uint64_t coords[]);
 /* Gives a chunk of the fill value storage, unless it has some. */
 MUST_CHECK status chunk_allocate(const struct job *job, const uint64_t coords[]);
 
+/* On rank zero in a commit: gives each unwritten element in new storage a copy of the fill value's
+ * variable-length contents. Stock frees those of an element when it overwrites it. */
+MUST_CHECK status fill_unshare(struct object *object);
+
 /* On rank zero in a commit: makes a dataset's storage suit its extent and its allocation time. */
 MUST_CHECK status storage_fit(struct object *object);

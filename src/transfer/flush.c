@@ -3,6 +3,7 @@
 #include "base/checked.h"
 #include "model/commit.h"
 #include "model/free_share.h"
+#include "model/garbage.h"
 #include "model/heap.h"
 #include "storage/mpiio.h"
 #include "transfer/chunk_cache.h"
@@ -25,6 +26,7 @@ enum word {
     SYNC,
     DURABLE,
     SPARE_SPACE,
+    GARBAGE,
     WORDS
 };
 
@@ -43,6 +45,19 @@ static status summarise(uint64_t words[WORDS], struct file *file)
     return OK;
 }
 
+/* A chunk that cannot be decoded is reported, but does not hold back the rest of the file. */
+static status fit_dataset(struct commit *commit, struct object *object)
+{
+    status fitted = storage_fit(object);
+    if (fitted != OK)
+        error_prefix("dataset %s", object_path(object));
+    if (fitted != E_FILTER && fitted != E_CORRUPT)
+        return fitted;
+    (void)error_keep(&commit->conflict, fitted);
+    error_clear();
+    return OK;
+}
+
 static status write_view(struct commit *commit)
 {
     struct file *file = commit->file;
@@ -53,7 +68,7 @@ static status write_view(struct commit *commit)
     for (size_t i = 0; i < file->edited.count; i++) {
         struct object *object = file->edited.items[i];
         if (object->kind == OBJECT_DATASET && !object->fate.doomed)
-            TRY_IN(storage_fit(object), "dataset %s", object_path(object));
+            TRY(fit_dataset(commit, object));
     }
     TRY(commit_write(commit));
     return storage_publish(file->medium.storage);
@@ -122,6 +137,10 @@ static status commit_if_changed(struct failure *first, struct file *file,
 {
     if (summary[SYNC] || (summary[DURABLE] && summary[CHANGED]))
         TRY(sync_data(file, summary[CHANGED]));
+    if (summary[FAILED]) /* The old values may be all that there is. */
+        garbage_forget(file);
+    else if (summary[GARBAGE] && file->team->size > 1)
+        TRY(garbage_gather(file));
     if (summary[SPARE_SPACE] && !summary[STILL_OPEN])
         TRY(free_share(file, true));
     return summary[CHANGED] ? commit_changes(first, file, summary) : OK;
@@ -132,10 +151,11 @@ static void finish_writes(uint64_t words[WORDS], struct file *file)
 {
     if (file->writable && file->broken.code == OK) {
         (void)error_keep(&file->unreported, stages_settle(file, TOGETHER));
-        if (error_keep(&file->broken, heap_seal(file)))
+        if (error_keep(&file->broken, heap_seal(file, file->team->size == 1)))
             (void)error_keep(&file->broken, summarise(words, file));
     }
     words[SPARE_SPACE] = file->team->rank > 0 && file->medium.free.total >= WORTH_KEEPING;
+    words[GARBAGE] = garbage_is_pending(file);
     words[STILL_OPEN] = !file->released;
     words[FAILED] = file->unreported.code != OK;
     words[BROKEN] = file->broken.code != OK;

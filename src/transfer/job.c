@@ -94,7 +94,9 @@ status job_measure(struct job *job, struct object *object)
     REQUIRE(dataset->layout.kind != H5D_VIRTUAL, E_ARGUMENT, "a virtual dataset stores no data");
     job->object = object;
     job->stored_size = type_size(dataset->type);
-    job->in_place = dataset->pipeline.count == 0 && dataset->layout.kind != H5D_COMPACT;
+    job->in_place = dataset->layout.kind == H5D_CONTIGUOUS ||
+                    (dataset->layout.kind == H5D_CHUNKED && dataset->pipeline.count == 0 &&
+                     dataset_changes_in_place(object));
 
     struct grid *grid = &job->cutter->grid;
     grid->rank = dataset->extent.rank;

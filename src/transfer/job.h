@@ -42,7 +42,7 @@ struct job {
     bool verify_checksums;
     uint64_t cache_bytes;
 
-    bool in_place; /* Elements can be written where they lie: no filters, and not compact. */
+    bool in_place; /* Elements can be written where they lie: see dataset_changes_in_place. */
     bool trimming; /* Chunks are rebuilt with what lies outside the extent cleared. */
     size_t chunk_size;
     unsigned threads;

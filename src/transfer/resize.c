@@ -1,6 +1,7 @@
 /* Resizing. A shrink takes effect in the file at the commit; but if the dataset grows again before
  * that, what was cut off must go first. */
 #include "base/checked.h"
+#include "filter/registry.h"
 #include "model/extent.h"
 #include "team/wait.h"
 #include "transfer/chunks.h"
@@ -129,18 +130,29 @@ static status prepare_regrowth(struct object *object, struct dataset *dataset)
     return OK;
 }
 
+/* The commit will rewrite the chunks that a resize cuts, and cannot refuse. */
+static status check_filters(const struct dataset *dataset, const uint64_t dims[])
+{
+    const struct pipeline *pipeline = &dataset->pipeline;
+    bool decodes = dataset->layout.unfiltered_edges, thread_safe;
+    for (unsigned d = 0; d < dataset->layout.rank; d++)
+        decodes |=
+            dims[d] < dataset->extent.dims[d] && dims[d] % dataset->layout.chunk_dims[d] != 0;
+    if (decodes || dataset->fill.alloc_time == H5D_ALLOC_TIME_EARLY)
+        TRY(pipeline_prepare(&thread_safe, pipeline, true));
+    for (size_t i = 0; decodes && dataset->layout.address != ADDR_UNDEF && i < pipeline->count; i++)
+        REQUIRE(filter_config(pipeline->steps[i].id) != 0, E_FILTER,
+                "filter %d is not available to rewrite the chunks that the new size cuts",
+                pipeline->steps[i].id);
+    return OK;
+}
+
 status transfer_resize(struct object *object, const uint64_t dims[])
 {
     struct dataset *dataset;
     TRY(dataset_of(&dataset, object));
     TRY_IN(dataset_check_resize(dataset, dims), "dataset %s", object_path(object));
-    bool rewrites =
-        dataset->layout.unfiltered_edges || dataset->fill.alloc_time == H5D_ALLOC_TIME_EARLY;
-    for (unsigned d = 0; d < dataset->extent.rank; d++)
-        rewrites |= dims[d] < dataset->extent.dims[d];
-    bool thread_safe;
-    if (rewrites) /* The commit will need the filters, and cannot refuse. */
-        TRY(pipeline_prepare(&thread_safe, &dataset->pipeline, true));
+    TRY_IN(check_filters(dataset, dims), "dataset %s", object_path(object));
     if (dataset_would_regrow(dataset, dims))
         TRY(prepare_regrowth(object, dataset));
     return dataset_resize(object, dims);

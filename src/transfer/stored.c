@@ -96,14 +96,13 @@ static status refit_chunks(struct object *object)
 
 status storage_fit(struct object *object)
 {
-    if (!object_is_new(object) && !(object->dataset && object->dataset->resized))
-        return OK;
     struct dataset *dataset;
     TRY(dataset_of(&dataset, object));
     if (dataset->layout.kind == H5D_CHUNKED &&
         (dataset->shrunk || (dataset->resized && dataset->layout.unfiltered_edges)))
         TRY(refit_chunks(object));
-    return allocate_early(object, dataset);
+    TRY(allocate_early(object, dataset));
+    return fill_unshare(object);
 }
 
 static status list_chunks(struct dataset *dataset)
@@ -217,7 +216,7 @@ status stored_chunk_write(struct object *object, const uint64_t coords[], struct
     bool raw = chunk_skips_filters(dataset, &dataset->extent, coords);
     REQUIRE(bytes.size > 0 && bytes.size <= UINT32_MAX, E_ARGUMENT,
             "a stored chunk has from 1 byte to 4 GiB");
-    REQUIRE(!(job.in_place || raw) || bytes.size == job.chunk_size, E_ARGUMENT,
+    REQUIRE(!(dataset->pipeline.count == 0 || raw) || bytes.size == job.chunk_size, E_ARGUMENT,
             "an unfiltered chunk has %zu bytes, not %zu", job.chunk_size, bytes.size);
     REQUIRE(dataset->layout.index == H5D_CHUNK_IDX_BTREE ||
                 bytes.size <= max_u64(UINT16_MAX, (uint64_t)job.chunk_size << 7),
@@ -229,9 +228,9 @@ status stored_chunk_write(struct object *object, const uint64_t coords[], struct
         dataset->reach[d] = max_u64(dataset->reach[d], min_u64(end, dataset->extent.dims[d]));
     }
     status stored = store_encoded(&job, coords, bytes,
-                                  raw            ? MASK_UNFILTERED_EDGE
-                                  : job.in_place ? 0
-                                                 : mask);
+                                  raw                            ? MASK_UNFILTERED_EDGE
+                                  : dataset->pipeline.count == 0 ? 0
+                                                                 : mask);
     file_note_failure(object->file, stored);
     return stored;
 }

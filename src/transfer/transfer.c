@@ -1,11 +1,13 @@
 #include "transfer/transfer.h"
 
 #include "base/checked.h"
+#include "model/garbage.h"
 #include "space/select.h"
 #include "transfer/apart.h"
 #include "transfer/chunks.h"
 #include "transfer/exchange.h"
 #include "transfer/meeting.h"
+#include "transfer/session.h"
 
 /* A transfer whose arguments have been checked. */
 struct plan {
@@ -156,14 +158,42 @@ static status move(const struct plan *plan, bool writing, bool collective, struc
     return moved;
 }
 
-static status prepare_packed(uint8_t **packed, const struct plan *plan)
+/* What a write of variable-length data is about to replace. */
+struct replaced {
+    heap_id_list ids; /* First, so that AUTO_FREE frees it. */
+    uint64_t bytes;
+};
+
+/* A rank that writes in place, alone, might read an element that another is halfway through. */
+static bool notes_replaced(const struct plan *plan)
 {
-    *packed = calloc(plan->count, type_size(plan->dataset->type));
+    const struct dataset *dataset = plan->dataset;
+    const struct object *object = plan->transfer->dataset;
+    bool alone = dataset->file->team->size > 1 && !plan->transfer->collective;
+    bool in_place = dataset->layout.kind == H5D_CONTIGUOUS ||
+                    (dataset->pipeline.count == 0 && dataset_changes_in_place(object));
+    return (!object_is_new(object) || object->wrote) && type_uses_heap(dataset->type) &&
+           dataset->external.count == 0 && !(alone && in_place);
+}
+
+/* Old values that cannot be read are only left where they are. */
+static status prepare_packed(uint8_t **packed, struct replaced *replaced, const struct plan *plan)
+{
+    struct dataset *dataset = plan->dataset;
+    *packed = calloc(plan->count, type_size(dataset->type));
     REQUIRE_MEMORY(*packed);
     if (!plan->transfer->writing)
         return OK;
-    if (plan->conversion && conversion_keeps_destination(plan->conversion))
+    if (plan->conversion && conversion_keeps_destination(plan->conversion)) {
         TRY(move(plan, false, false, (struct selection){0}, *packed, OK));
+    } else if (notes_replaced(plan)) {
+        if (move(plan, false, false, (struct selection){0}, *packed, OK) != OK ||
+            heap_ids_in(&replaced->ids, &replaced->bytes, dataset->file, dataset->type, *packed,
+                        plan->count) != OK)
+            replaced->ids.count = 0;
+        error_clear();
+        memset(*packed, 0, plan->count * type_size(dataset->type));
+    }
     return convert_apart(*packed, plan->transfer, plan->conversion, plan->memory, plan->count);
 }
 
@@ -174,11 +204,12 @@ static status run_plan(const struct plan *plan, status ready)
         return move(plan, transfer->writing, transfer->collective, plan->memory, transfer->buffer,
                     ready);
     AUTO_FREE uint8_t *packed = NULL;
-    ready = prepare_packed(&packed, plan);
+    AUTO_FREE struct replaced replaced = {0};
+    ready = prepare_packed(&packed, &replaced, plan);
     TRY(move(plan, transfer->writing, transfer->collective, (struct selection){0}, packed, ready));
-    return transfer->writing
-               ? OK
-               : convert_apart(packed, transfer, plan->conversion, plan->memory, plan->count);
+    if (!transfer->writing)
+        return convert_apart(packed, transfer, plan->conversion, plan->memory, plan->count);
+    return replaced.ids.count > 0 ? garbage_add(plan->dataset, &replaced.ids, replaced.bytes) : OK;
 }
 
 static status run(const struct transfer *transfer)
@@ -199,7 +230,13 @@ static status run(const struct transfer *transfer)
 status transfer_run(const struct transfer *transfer)
 {
     TRY_IN(run(transfer), "dataset %s", object_path(transfer->dataset));
-    return transfer->writing ? stages_make_room(transfer->dataset->file) : OK;
+    struct file *file = transfer->dataset->file;
+    if (!transfer->writing)
+        return OK;
+    /* Without a commit, a program that only overwrites strings would fill the disk. */
+    if (file->team->size == 1 && !transfer->followed && garbage_is_due(file))
+        return session_flush(file, false);
+    return stages_make_room(file);
 }
 
 status transfer_run_many(struct transfer transfers[], size_t count)

@@ -63,9 +63,25 @@ static status write_piece(const struct job *job, const struct piece *piece, uint
     return parts_add(&job->work->parts, part);
 }
 
+static status copy_committed(const struct job *job, struct stretch stretch)
+{
+    size_t size = min_u64(stretch.size, FILL_BYTES);
+    AUTO_FREE uint8_t *block = malloc(size);
+    REQUIRE_MEMORY(block);
+    for (uint64_t done = 0; done < stretch.size; done += size) {
+        size = min_u64(size, stretch.size - done);
+        TRY(storage_read(job->storage, job->dataset->layout.address + done, block, size));
+        TRY(storage_write(job->storage, stretch.address + done, block, size));
+    }
+    return OK;
+}
+
 /* Makes new storage read as the fill value. Zeros will do for what is about to be overwritten. */
 static status initialise(const struct job *job, struct stretch stretch, bool zeroed, bool covered)
 {
+    const struct layout *layout = &job->dataset->layout;
+    if (layout->kind == H5D_CONTIGUOUS && layout->address != ADDR_UNDEF)
+        return copy_committed(job, stretch);
     struct bytes fill = dataset_fill(job->dataset);
     if (zeroed && (covered || fill.size == 0))
         return OK;
@@ -213,19 +229,24 @@ static bool covers_dataset(const struct job *job)
 
 status contiguous_locate(struct job *job)
 {
-    job->address = job->dataset->external.count > 0 ? 0 : job->dataset->layout.address;
-    if (job->address != ADDR_UNDEF || !job->file->claims)
+    const struct dataset *dataset = job->dataset;
+    uint64_t size, committed = dataset->layout.address;
+    job->address = dataset->external.count > 0 ? 0 : committed;
+    if (dataset->external.count > 0 || !job->file->claims ||
+        (committed != ADDR_UNDEF && dataset_changes_in_place(job->object)))
         return OK;
     struct claim_key key = job_key(job, NULL);
     struct claim claim;
     TRY(claims_get(&claim, job->file->claims, &key, TOGETHER)); /* It never changes once known. */
-    job->address = claim.address;
-    if (claim.version > 0 || job_extends_together(job))
-        return OK;
-    if (job->writing)
-        return claim_alone(&job->address, job, NULL, covers_dataset(job));
-    TRY(claims_get(&claim, job->file->claims, &key, ALONE));
-    job->address = claim.address;
+    if (claim.version == 0 && job->writing)
+        TRY(dataset_whole_size(&size, &dataset->extent, dataset->type));
+    if (claim.version == 0 && !job_extends_together(job)) {
+        if (job->writing)
+            return claim_alone(&job->address, job, NULL, covers_dataset(job));
+        TRY(claims_get(&claim, job->file->claims, &key, ALONE));
+    }
+    if (claim.version > 0 || job->writing)
+        job->address = claim.address;
     return OK;
 }
 
