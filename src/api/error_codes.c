@@ -8,6 +8,7 @@
 
 #define ONLY(failure) (1U << (failure))
 #define ANY_CAUSE     (~(ONLY(E_UNSUPPORTED) | ONLY(E_MEMORY)))
+#define PAST_IDS      (ANY_CAUSE & ~ONLY(E_IDENTIFIER))
 #define PAST_CHECKS   (ANY_CAUSE & ~(ONLY(E_ARGUMENT) | ONLY(E_IDENTIFIER)))
 
 struct rule {
@@ -32,14 +33,17 @@ static const struct rule rules[] = {
 
     {"H5Dcreate", ANY_CAUSE, NULL, &H5E_CANTCREATE_g},
     {"H5Dopen", ANY_CAUSE, NULL, &H5E_CANTOPENOBJ_g},
-    {"H5Dread_chunk", PAST_CHECKS, NULL, &H5E_READERROR_g},
-    {"H5Dwrite_chunk", PAST_CHECKS, NULL, &H5E_WRITEERROR_g},
+    {"H5Dread_chunk", PAST_IDS, NULL, &H5E_READERROR_g},
+    {"H5Dwrite_chunk", PAST_IDS, NULL, &H5E_WRITEERROR_g},
     {"H5Dread_chunk", ANY_CAUSE, &H5E_ARGS_g, &H5E_BADVALUE_g},
     {"H5Dwrite_chunk", ANY_CAUSE, &H5E_ARGS_g, &H5E_BADVALUE_g},
     {"H5Dread", ANY_CAUSE, NULL, &H5E_READERROR_g},
     {"H5Dwrite", ANY_CAUSE, NULL, &H5E_WRITEERROR_g},
     {"H5Dset_extent", ANY_CAUSE, NULL, &H5E_CANTSET_g},
     {"H5Dget_chunk_info", ONLY(E_RANGE), NULL, &H5E_BADRANGE_g},
+    {"H5Dget_chunk", PAST_IDS, NULL, &H5E_CANTGET_g},
+    {"H5Dget_num_chunks", PAST_IDS, NULL, &H5E_CANTGET_g},
+    {"H5Dchunk_iter", PAST_IDS, NULL, &H5E_BADITER_g},
     {"H5Dget_space_status", ONLY(E_IDENTIFIER), &H5E_ARGS_g, &H5E_BADTYPE_g},
     {"H5Dget_space", ANY_CAUSE, NULL, &H5E_CANTGET_g},
     {"H5Dget", PAST_CHECKS, NULL, &H5E_CANTGET_g},
@@ -49,19 +53,21 @@ static const struct rule rules[] = {
     {"H5Freopen", ANY_CAUSE, NULL, &H5E_CANTOPENFILE_g},
     {"H5Fis_", PAST_CHECKS, NULL, &H5E_NOTHDF5_g},
     {"H5Fflush", ANY_CAUSE, NULL, &H5E_CANTFLUSH_g},
+    {"H5Fmount", PAST_CHECKS, NULL, &H5E_MOUNT_g},
+    {"H5Funmount", PAST_CHECKS, NULL, &H5E_MOUNT_g},
     {"H5Fclose", PAST_CHECKS, NULL, &H5E_CANTCLOSEFILE_g},
 
     {"H5Gcreate", ANY_CAUSE, NULL, &H5E_CANTCREATE_g},
     {"H5Gopen", ANY_CAUSE, NULL, &H5E_CANTCREATE_g},
-    {"H5Gunlink", PAST_CHECKS, NULL, &H5E_CANTDELETE_g},
-    {"H5Gmove", PAST_CHECKS, NULL, &H5E_CANTMOVE_g},
     {"H5Giterate", PAST_CHECKS, NULL, &H5E_BADITER_g},
+    {"H5Gget_objtype", PAST_CHECKS, NULL, &H5E_BADTYPE_g},
     {"H5Gget_info", ANY_CAUSE, NULL, &H5E_CANTGET_g},
     {"H5Gget", PAST_CHECKS, NULL, &H5E_CANTGET_g},
 
     {"H5Iinc_ref", ANY_CAUSE, NULL, &H5E_CANTINC_g},
     {"H5Idec_ref", ANY_CAUSE, NULL, &H5E_CANTDEC_g},
     {"H5Iget_ref", ANY_CAUSE, NULL, &H5E_CANTGET_g},
+    {"H5Iget_file_id", ONLY(E_IDENTIFIER), &H5E_ARGS_g, &H5E_BADTYPE_g},
     {"H5Iget_", ONLY(E_IDENTIFIER), NULL, &H5E_BADTYPE_g},
 
     {"H5Lcreate_external", PAST_CHECKS, NULL, &H5E_CANTINIT_g},
@@ -77,23 +83,34 @@ static const struct rule rules[] = {
 
     {"H5Oopen", ONLY(E_LIMIT), &H5E_LINK_g, &H5E_TRAVERSE_g},
     {"H5Oopen", ANY_CAUSE, NULL, &H5E_CANTOPENOBJ_g},
-    {"H5Olink", PAST_CHECKS, NULL, &H5E_CANTCREATE_g},
+    {"H5Olink", PAST_IDS, NULL, &H5E_CANTCREATE_g},
     {"H5Ocopy", ANY_CAUSE, NULL, &H5E_CANTCOPY_g},
     {"H5Oclose", ANY_CAUSE, NULL, &H5E_CANTRELEASE_g},
     {"H5Oflush", ANY_CAUSE, NULL, &H5E_CANTFLUSH_g},
     {"H5Oexists", PAST_CHECKS, NULL, &H5E_CANTGET_g},
+    {"H5Oset_comment", PAST_CHECKS, NULL, &H5E_CANTSET_g},
     {"H5Ovisit", PAST_CHECKS, NULL, &H5E_BADITER_g},
     {"H5Oget", PAST_CHECKS, NULL, &H5E_CANTGET_g},
 
+    {"H5Rcreate", PAST_CHECKS, NULL, &H5E_CANTGET_g},
     {"H5Rdereference", PAST_CHECKS, NULL, &H5E_CANTOPENOBJ_g},
     {"H5Ropen", PAST_CHECKS, NULL, &H5E_CANTOPENOBJ_g},
 
+    {"H5Sdecode", PAST_IDS, NULL, &H5E_CANTDECODE_g},
+
     {"H5Tcommit", ANY_CAUSE, NULL, &H5E_CANTOPENOBJ_g},
     {"H5Topen", ANY_CAUSE, NULL, &H5E_CANTOPENOBJ_g},
+    {"H5Tget_cset", PAST_IDS, NULL, &H5E_CANTINIT_g},
+    {"H5Tget_strpad", PAST_IDS, NULL, &H5E_CANTINIT_g},
+    {"H5Tget_sign", PAST_IDS, NULL, &H5E_CANTINIT_g},
+    {"H5Tget_tag", PAST_IDS, NULL, &H5E_CANTINIT_g},
+    {"H5Tset_size", ONLY(E_RANGE), NULL, &H5E_CANTINIT_g},
+    {"H5Tset_precision", ONLY(E_READ_ONLY), &H5E_ARGS_g, &H5E_CANTSET_g},
     {"H5Tset", ONLY(E_READ_ONLY), &H5E_ARGS_g, &H5E_CANTINIT_g},
     {"H5Tenum_", ONLY(E_NOT_FOUND) | ONLY(E_EXISTS), NULL, &H5E_CANTINIT_g},
     {"H5T", ONLY(E_READ_ONLY), &H5E_ARGS_g, &H5E_BADVALUE_g},
 
+    {"H5Zunregister", PAST_CHECKS, NULL, &H5E_CANTINIT_g},
     {"H5Zget_filter_info", PAST_CHECKS, NULL, &H5E_CANTGET_g},
 
     {"", ONLY(E_ARGUMENT), &H5E_ARGS_g, &H5E_BADVALUE_g},

@@ -33,7 +33,8 @@ herr_t H5Gmove(hid_t from, const char *old_name, const char *name)
 
 herr_t H5Gunlink(hid_t from, const char *name)
 {
-    return H5Ldelete(from, name, H5P_DEFAULT);
+    API_SCOPE;
+    return id_location(from) ? H5Ldelete(from, name, H5P_DEFAULT) : -1;
 }
 
 herr_t H5Gget_linkval(hid_t from, const char *name, size_t size, char *value)
@@ -67,7 +68,8 @@ herr_t H5Gget_num_objs(hid_t id, hsize_t *count)
     H5G_info_t info;
     if (!count)
         return api_herr(FAIL(E_ARGUMENT, "the pointer for the result is NULL"));
-    if (H5Gget_info(id, &info) < 0)
+    if (!id_location_of(id, id_kind(id) == H5I_FILE ? H5I_FILE : H5I_GROUP) ||
+        H5Gget_info(id, &info) < 0)
         return -1;
     *count = info.nlinks;
     return 0;

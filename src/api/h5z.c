@@ -6,7 +6,7 @@
 
 static status check_number(H5Z_filter_t id)
 {
-    REQUIRE(id >= 0 && id <= H5Z_FILTER_MAX, E_ARGUMENT, "%d is not a filter number", id);
+    REQUIRE(id >= 0 && id <= H5Z_FILTER_MAX, E_ARGUMENT, "invalid filter number: %d", id);
     return OK;
 }
 

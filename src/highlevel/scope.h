@@ -72,10 +72,11 @@ void report_failure(void);
         -1;                                                                                       \
     })
 
-#define DEMAND(condition, ...)                                  \
-    do {                                                        \
-        if (!(condition))                                       \
-            return REFUSE(H5E_ARGS, H5E_BADVALUE, __VA_ARGS__); \
+/* Stock leaves no error here, for which h5py raises RuntimeError. So it does for this code. */
+#define DEMAND(condition, ...)                                     \
+    do {                                                           \
+        if (!(condition))                                          \
+            return REFUSE(H5E_ARGS, H5E_CANTOPERATE, __VA_ARGS__); \
     } while (0)
 
 #define OUT_OF_MEMORY() REFUSE(H5E_RESOURCE, H5E_CANTALLOC, "out of memory")
