@@ -22,7 +22,7 @@ struct state {
     double *values;
 };
 
-/* Floats and integers hold all but the noise exactly. */
+/* Floats hold all but the noise exactly. Integers are held as the bits of tiny doubles. */
 static double value_at(const struct state *state, hsize_t index)
 {
     uint64_t place = state->places[index / state->width] * state->width + index % state->width;
@@ -31,7 +31,11 @@ static double value_at(const struct state *state, hsize_t index)
         return (double)(random >> 11) * 0x1p-53;
     if (state->settings->values == SPARSE)
         return random % SPARSENESS == 0 ? (double)(random >> 44) : 0;
-    return (double)((place >> 3) % MILLION + random % 4);
+    union {
+        uint64_t integer;
+        double bits;
+    } smooth = {(place >> 3) % MILLION + random % 4};
+    return state->settings->stored == INTEGERS ? smooth.bits : (double)smooth.integer;
 }
 
 static void shuffle(hsize_t places[], hsize_t count)
@@ -93,7 +97,8 @@ static void select_share(hid_t space, const struct state *state)
 /* Closes the dataset. */
 static void move(struct state *state, hid_t dataset, hid_t transfer, bool writing)
 {
-    hid_t type = element_type(state, H5T_NATIVE_DOUBLE);
+    bool integers = state->settings->stored == INTEGERS;
+    hid_t type = element_type(state, integers ? H5T_NATIVE_INT64 : H5T_NATIVE_DOUBLE);
     hid_t in_memory = MUST(H5Screate_simple(1, &state->count, NULL));
     hid_t in_file = MUST(H5Dget_space(dataset));
     select_share(in_file, state);
@@ -108,7 +113,7 @@ static void move(struct state *state, hid_t dataset, hid_t transfer, bool writin
 static void write_array(void *untyped, const struct setup *setup)
 {
     struct state *state = untyped;
-    const hid_t numbers[] = {H5T_NATIVE_DOUBLE, H5T_NATIVE_FLOAT, H5T_NATIVE_INT, H5T_NATIVE_FLOAT};
+    const hid_t numbers[] = {H5T_NATIVE_DOUBLE, H5T_NATIVE_FLOAT, H5T_NATIVE_INT64, H5T_NATIVE_FLOAT};
     if (state->settings->compressed) {
         MUST(H5Pset_chunk(setup->creation, 1, (hsize_t[]){CHUNK}));
         add_filters(setup->creation, DEFLATE, 4);

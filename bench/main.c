@@ -18,7 +18,7 @@
 #include "workload.h"
 
 /* The first repeat also pays for loading plugins and starting MPI-IO. */
-enum { REPEATS = 3 };
+enum { REPEATS = 3, LONG_SECONDS = 2 };
 
 static const struct workload *const tables[] = {field_workloads, array_workloads, series_workloads,
                                                 object_workloads};
@@ -107,6 +107,9 @@ static void measure(const struct run *run)
     for (int i = 0; i < REPEATS; i++) {
         double writing = time_write(run);
         report(writing, time_read(run), run->setup.path);
+        MUST_MPI(MPI_Bcast(&writing, 1, MPI_DOUBLE, 0, MPI_COMM_WORLD));
+        if (writing > LONG_SECONDS)
+            return;
     }
 }
 

@@ -10,13 +10,17 @@ function ms(seconds) {
 }
 
 function pair(side) {
-    return ms(writes[side]) " / " ms(reads[side])
+    return side in writes ? ms(writes[side]) " / " ms(reads[side]) : "given up"
 }
 
 { keep($1) }
 $1 == "default" || $1 == "tuned" { keep("stock") }
 
 END {
+    if (!("stock" in writes)) {
+        printf "| %s | | | | %s | given up | given up | %s |\n", name, pair("tutti"), pair("bare")
+        exit
+    }
     printf "| %s | %.2fx | %.2fx | %+.1f%% | %s | %s | %s | %s |\n", name,
         writes["stock"] / writes["tutti"], reads["stock"] / reads["tutti"],
         100 * (bytes["tutti"] / bytes["stock"] - 1),
