@@ -64,13 +64,18 @@ hid_t H5Aget_create_plist(hid_t id)
     return list;
 }
 
+static ssize_t give_name(char *out, size_t size, const char *name)
+{
+    if (!out && size > 0)
+        return api_herr(FAIL(E_ARGUMENT, "the buffer is NULL"));
+    return api_copy_text(out, size, name);
+}
+
 ssize_t H5Aget_name(hid_t id, size_t size, char *name)
 {
     API_SCOPE;
     const struct attribute_handle *handle = id_object(id, H5I_ATTR);
-    if (handle && !name && size > 0)
-        return api_herr(FAIL(E_ARGUMENT, "the buffer is NULL"));
-    return handle ? api_copy_text(name, size, handle->attribute->record.name) : -1;
+    return handle ? give_name(name, size, handle->attribute->record.name) : -1;
 }
 
 hsize_t H5Aget_storage_size(hid_t id)
@@ -201,7 +206,7 @@ ssize_t H5Aget_name_by_idx(hid_t from, const char *owner_name, H5_index_t index_
     AUTO_FOUND struct found found = {0};
     if (find_nth(&found, from, owner_name, index_by, order, index, lapl) != OK)
         return -1;
-    return api_copy_text(name, size, found.name);
+    return give_name(name, size, found.name);
 }
 
 /* One of the two callbacks is set. */

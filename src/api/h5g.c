@@ -37,7 +37,8 @@ hid_t H5Gcreate2(hid_t from, const char *name, hid_t lcpl, hid_t gcpl, hid_t gap
 hid_t H5Gcreate1(hid_t from, const char *name, size_t size_hint)
 {
     API_SCOPE;
-    (void)size_hint;
+    if (size_hint > UINT32_MAX)
+        return api_herr(FAIL(E_ARGUMENT, "the size hint must fit in 32 bits"));
     return create_named(from, name, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
 }
 
