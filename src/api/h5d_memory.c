@@ -38,7 +38,7 @@ static status rows_begin(struct rows *rows, const void *buffer, hid_t type_id, h
     const struct type *type = id_type(type_id);
     const struct space *space = type ? id_space(space_id) : NULL;
     if (!space)
-        return error_latest()->code;
+        return E_IDENTIFIER;
     REQUIRE(buffer, E_ARGUMENT, "the buffer is NULL");
     REQUIRE(space_extent(space)->kind != H5S_NO_CLASS, E_ARGUMENT, "the dataspace has no extent");
     rows->buffer = (uint8_t *)buffer;
@@ -69,7 +69,7 @@ static status reclaim(hid_t type_id, hid_t space_id, hid_t dxpl_id, void *buffer
     TRY(rows_begin(&rows, buffer, type_id, space_id));
     const struct dxpl *dxpl = plist_dxpl(dxpl_id);
     if (!dxpl)
-        return error_latest()->code;
+        return E_IDENTIFIER;
     const struct type *type = id_type(type_id);
     while (rows.left > 0) {
         struct row row = rows_next(&rows, rows.left);
@@ -155,7 +155,7 @@ static status fill(const void *value, hid_t value_type_id, void *buffer, hid_t t
     struct type *type = id_type(type_id);
     struct type *value_type = id_type(value_type_id);
     if (!value_type)
-        return error_latest()->code;
+        return E_IDENTIFIER;
     AUTO_CONVERSION struct conversion *conversion = NULL;
     if (value)
         TRY(conversion_plan(&conversion, type, value_type));
@@ -257,7 +257,7 @@ static status measure(hsize_t *out, hid_t dataset_id, hid_t type_id, hid_t space
     struct type *type = dataset ? id_type(type_id) : NULL;
     const struct space *space = type ? id_space(space_id) : NULL;
     if (!space)
-        return error_latest()->code;
+        return E_IDENTIFIER;
     REQUIRE(out, E_ARGUMENT, "the pointer to the size is NULL");
     uint64_t count = space_selected(space);
     AUTO_FREE void *elements = calloc(max_u64(count, 1), type_size(type));

@@ -22,6 +22,13 @@ static bool is_inline(const struct stored *stored)
     return stored->kind == H5R_OBJECT2 && !(stored->flags & FLAG_EXTERNAL);
 }
 
+/* As much as fits. */
+static void copy_bytes(void *to, size_t room, struct bytes from)
+{
+    if (from.data)
+        memcpy(to, from.data, from.size < room ? from.size : room);
+}
+
 static status fetch(struct bytes *out, struct cursor *c, unsigned width,
                     const struct convert_context *context)
 {
@@ -64,8 +71,7 @@ static status write_stored(const struct type *type, uint8_t *value, const struct
     value[0] = (uint8_t)stored->kind;
     value[1] = stored->flags;
     if (is_inline(stored)) {
-        size_t room = type->size - 2;
-        memcpy(value + 2, stored->body.data, stored->body.size < room ? stored->body.size : room);
+        copy_bytes(value + 2, type->size - 2, stored->body);
         return OK;
     }
     REQUIRE(context->heap_put, E_ARGUMENT, "references need a file to be written to");
@@ -102,7 +108,7 @@ static status make_in_memory(uint8_t *result, const struct stored *stored,
         model.detail = take_counted(&c, COUNT_SIZE, sizeof(uint32_t));
     REQUIRE(!c.overrun && token.size > 0 && token.size <= H5O_MAX_TOKEN_SIZE, E_CORRUPT,
             "a reference is truncated or has no address");
-    memcpy(&model.address, token.data, token.size < 8 ? token.size : 8);
+    copy_bytes(&model.address, sizeof model.address, token);
 
     struct file_handle *home =
         context->file ? reference_open_file(context->file->serial_number) : NULL;

@@ -12,7 +12,7 @@ static status store_region(void *reference, struct object *object, uint64_t addr
     struct file *file = object->file;
     const struct space *space = id_space(space_id);
     if (!space)
-        return error_latest()->code;
+        return E_IDENTIFIER;
     TRY(file_check_writable(file));
     size_t width = file->medium.widths.offset;
     CLEANUP(buffer_free) struct buffer region = {0};
@@ -56,7 +56,7 @@ static status resolve(struct location *out, struct cursor *rest, hid_t near_id, 
     TRY(check_arguments(reference, type));
     const struct location *near = id_location(near_id);
     if (!near)
-        return error_latest()->code;
+        return E_IDENTIFIER;
     struct file *file = near->object->file;
     *rest =
         cursor_over(reference, type == H5R_OBJECT1 ? sizeof(haddr_t) : H5R_DSET_REG_REF_BUF_SIZE);

@@ -202,11 +202,10 @@ static void converter_list_free(converter_list *list)
 
 static status list_converters(converter_list *out)
 {
-    TRY(VECTOR_RESERVE(out, converters.count));
     struct converter *converter;
     TABLE_EACH (converter, &converters) {
+        TRY(VECTOR_PUSH(out, converter));
         converter->references++;
-        out->items[out->count++] = converter;
     }
     return OK;
 }
