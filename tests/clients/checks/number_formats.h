@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdbool.h>
 
-#include "datatypes.h"
+#include "../../twin/datatypes.h"
 
 typedef unsigned __int128 wide;
 

@@ -1,5 +1,5 @@
 /* The datatypes that came after HDF5 1.10: their properties, and what they convert to. */
-#include "datatypes.h"
+#include "../../twin/datatypes.h"
 
 static void describe(const char *name, hid_t type)
 {

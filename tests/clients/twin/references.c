@@ -3,7 +3,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "datatypes.h"
+#include "../../twin/datatypes.h"
 
 enum { KINDS = 12, NAME_SIZE = 64 };
 

@@ -1,5 +1,5 @@
 /* Data transforms: which expressions are taken, and their results in every native type. */
-#include "datatypes.h"
+#include "../../twin/datatypes.h"
 
 enum { COUNT = 1500, WIDEST = 16, X87_BYTES = 10 };
 
