@@ -194,7 +194,7 @@ static herr_t terminate(void)
     return terminations++;
 }
 
-static void driver_registers_but_cannot_be_chosen(void **state)
+static void driver_terminates_when_its_last_user_goes(void **state)
 {
     (void)state;
     H5FD_class_t driver = {.version = H5FD_CLASS_VERSION, .name = "own", .terminate = terminate};
@@ -204,8 +204,10 @@ static void driver_registers_but_cannot_be_chosen(void **state)
     NEVER_CALLED(get_eoa), NEVER_CALLED(set_eoa), NEVER_CALLED(get_eof);
     hid_t id = H5FDregister(&driver), fapl = H5Pcreate(H5P_FILE_ACCESS);
     assert_int_equal(H5Iget_type(id), H5I_VFL);
-    assert_int_equal(H5Pset_driver(fapl, id, NULL), -1);
-    assert_int_equal(H5FDunregister(id) | H5Pclose(fapl), 0);
+    assert_int_equal(H5Pset_driver(fapl, id, NULL), 0);
+    assert_int_equal(H5FDunregister(id), 0);
+    assert_int_equal(terminations, 0);
+    assert_int_equal(H5Pclose(fapl), 0);
     assert_int_equal(terminations, 1);
 }
 
@@ -227,7 +229,7 @@ int main(void)
         cmocka_unit_test(kinds_run_out_and_are_reused),
         cmocka_unit_test(future_is_realized_once_or_discarded),
         cmocka_unit_test(closing_runs_callbacks_newest_first),
-        cmocka_unit_test(driver_registers_but_cannot_be_chosen),
+        cmocka_unit_test(driver_terminates_when_its_last_user_goes),
         cmocka_unit_test(other_version_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
