@@ -16,9 +16,11 @@ struct driven_file {
     uint64_t allocated; /* The end of allocation that the driver knows. */
     bool failed;        /* The last transfer did, which may have left an exception pending. */
 
-    /* The start of a file that began empty. Reading its root group back from here lets a program
-     * fill a stream that can only be written. */
-    bool knows_head;
+    /* A new file's first commit, which is its superblock and root group, is kept here and written
+     * with whatever follows. So creating a file costs the driver nothing, as programs expect, and a
+     * stream that cannot be read can still be filled. */
+    enum { HEAD_WRITTEN, HEAD_GATHERING, HEAD_UNWRITTEN } head_state;
+    size_t head_size;
     char head[4 * KIB];
 };
 
@@ -44,32 +46,55 @@ static status set_end(struct driven_file *own, uint64_t end)
     return OK;
 }
 
-static status move(struct driven_file *own, enum io_direction direction, uint64_t offset,
-                   void *bytes, size_t size)
+static status call_driver(struct driven_file *own, enum io_direction direction, uint64_t offset,
+                          void *bytes, size_t size)
 {
     H5FD_t *file = own->file;
-    if (direction == IO_READ) {
-        size_t held = offset < own->size ? min_u64(size, own->size - offset) : 0;
-        memset((char *)bytes + held, 0, size - held);
-        size = held;
-    }
-    if (size == 0)
-        return OK;
-    size_t in_head = offset < sizeof own->head ? min_u64(size, sizeof own->head - offset) : 0;
-    if (direction == IO_READ && own->knows_head && in_head == size) {
-        memcpy(bytes, own->head + offset, size);
-        return OK;
-    }
     if (offset + size > own->allocated)
         TRY(set_end(own, max_u64(offset + size, own->size)));
     own->failed = (direction == IO_READ
                        ? file->cls->read(file, ANY_KIND, TRANSFER, offset, size, bytes)
                        : file->cls->write(file, ANY_KIND, TRANSFER, offset, size, bytes)) < 0;
-    TRY(fd_result(file, !own->failed, direction == IO_READ ? "read" : "write"));
-    if (direction == IO_WRITE && in_head > 0)
-        memcpy(own->head + offset, bytes, in_head);
+    return fd_result(file, !own->failed, direction == IO_READ ? "read" : "write");
+}
+
+static status write_head(struct driven_file *own)
+{
+    if (own->head_state != HEAD_WRITTEN && own->head_size > 0)
+        TRY(call_driver(own, IO_WRITE, 0, own->head, own->head_size));
+    own->head_state = HEAD_WRITTEN;
+    return OK;
+}
+
+static status read_bytes(struct driven_file *own, uint64_t offset, char *bytes, size_t size)
+{
+    size_t held = offset < own->size ? min_u64(size, own->size - offset) : 0;
+    memset(bytes + held, 0, size - held);
+    if (held > 0 && offset + held <= own->head_size)
+        memcpy(bytes, own->head + offset, held);
+    else if (held > 0)
+        return call_driver(own, IO_READ, offset, bytes, held);
+    return OK;
+}
+
+static status write_bytes(struct driven_file *own, uint64_t offset, char *bytes, size_t size)
+{
+    if (own->head_state == HEAD_GATHERING && offset + size <= sizeof own->head) {
+        own->head_size = max_u64(own->head_size, offset + size);
+    } else {
+        TRY(write_head(own));
+        TRY(call_driver(own, IO_WRITE, offset, bytes, size));
+    }
+    if (offset < own->head_size)
+        memcpy(own->head + offset, bytes, min_u64(size, own->head_size - offset));
     own->size = max_u64(own->size, offset + size);
     return OK;
+}
+
+static status move(struct driven_file *own, enum io_direction direction, uint64_t offset,
+                   void *bytes, size_t size)
+{
+    return (direction == IO_READ ? read_bytes : write_bytes)(own, offset, bytes, size);
 }
 
 /* A callback may cost a request or an interpreter's call, so small neighbours go as one. */
@@ -127,6 +152,8 @@ static status driven_resize(struct storage *storage, uint64_t size)
     H5FD_t *file = own->file;
     if (size >= own->size)
         return size > own->size ? move(own, IO_WRITE, size - 1, (void *)zeros, 1) : OK;
+    TRY(write_head(own));
+    own->head_size = min_u64(own->head_size, size);
     TRY(set_end(own, size));
     if (file->cls->truncate)
         TRY(fd_result(file, file->cls->truncate(file, TRANSFER, false) >= 0, "truncate"));
@@ -136,20 +163,28 @@ static status driven_resize(struct storage *storage, uint64_t size)
     for (uint64_t at = size; at < left; at += sizeof zeros)
         TRY(move(own, IO_WRITE, at, (void *)zeros, min_u64(sizeof zeros, left - at)));
     own->size = size;
-    if (size < sizeof own->head)
-        memset(own->head + size, 0, sizeof own->head - size);
     return set_end(own, size);
 }
 
 static status flush(struct driven_file *own, bool closing)
 {
     H5FD_t *file = own->file;
+    TRY(write_head(own));
     if (!own->storage.writable || !file->cls->flush)
         return OK;
     return fd_result(file, file->cls->flush(file, TRANSFER, closing) >= 0, "flush");
 }
 
 static status driven_publish(struct storage *storage)
+{
+    struct driven_file *own = driven(storage);
+    if (own->head_state != HEAD_GATHERING)
+        return flush(own, false);
+    own->head_state = HEAD_UNWRITTEN;
+    return OK;
+}
+
+static status driven_sync(struct storage *storage)
 {
     return flush(driven(storage), false);
 }
@@ -167,7 +202,7 @@ static status driven_lock(struct storage *storage, enum lock_kind kind)
 static status driven_close(struct storage *storage)
 {
     struct failure first = {OK};
-    if (!driven(storage)->failed)
+    if (!driven(storage)->failed || driven(storage)->head_state != HEAD_WRITTEN)
         (void)error_keep(&first, flush(driven(storage), true));
     (void)error_keep(&first, fd_close(driven(storage)->file));
     return error_restore(&first);
@@ -218,7 +253,7 @@ static const struct backend driven_backend = {
     .size = driven_size,
     .resize = driven_resize,
     .publish = driven_publish,
-    .sync = driven_publish,
+    .sync = driven_sync,
     .close = driven_close,
     .lock = driven_lock,
     .handle = driven_handle,
@@ -237,7 +272,8 @@ static status settle(struct driven_file *own, const struct opening *opening)
             opening->path);
     if (opening->mode == STORAGE_REPLACE)
         TRY(driven_resize(&own->storage, 0));
-    own->knows_head = own->storage.writable && own->size == 0;
+    if (own->storage.writable && own->size == 0)
+        own->head_state = HEAD_GATHERING;
     return OK;
 }
 

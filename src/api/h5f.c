@@ -80,6 +80,9 @@ herr_t H5Fflush(hid_t id, H5F_scope_t scope)
     (void)error_keep(&first, scope == H5F_SCOPE_GLOBAL && mounts_holding(location->file) > 0
                                  ? mounts_flush(location->file)
                                  : session_flush(file, file->parallel));
+    /* A commit with no changes publishes nothing, but a driver may still hold the file's head. */
+    if (first.code == OK && file->writable)
+        (void)error_keep(&first, storage_publish(file->medium.storage));
     return api_herr(error_restore(&first));
 }
 

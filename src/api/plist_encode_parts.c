@@ -156,6 +156,8 @@ void code_fill(struct coder *coder, struct plist *list)
 {
     struct dcpl *dcpl = &list->dcpl;
     H5D_alloc_time_t time = plist_alloc_time(dcpl);
+    if (dcpl->mappings && dcpl->alloc_time == H5D_ALLOC_TIME_DEFAULT)
+        time = H5D_ALLOC_TIME_LATE; /* As H5Pset_virtual leaves it in stock. */
     CODE_UP_TO(coder, time, 1, H5D_ALLOC_TIME_INCR);
     CODE_UP_TO(coder, dcpl->fill_time, 1, H5D_FILL_TIME_IFSET);
     uint64_t size = dcpl->fill_state == H5D_FILL_VALUE_UNDEFINED ? UINT64_MAX

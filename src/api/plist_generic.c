@@ -207,6 +207,13 @@ herr_t H5Pget_nprops(hid_t id, size_t *count)
     return 0;
 }
 
+/* A list's own values come before those that it leaves to its class. */
+static int by_visiting_order(const void *a, const void *b)
+{
+    const struct property *x = *(struct property *const *)a, *y = *(struct property *const *)b;
+    return x->borrowed != y->borrowed ? x->borrowed - y->borrowed : strcmp(x->name, y->name);
+}
+
 int H5Piterate(hid_t id, int *position, H5P_iterate_t visit, void *data)
 {
     API_SCOPE;
@@ -214,6 +221,7 @@ int H5Piterate(hid_t id, int *position, H5P_iterate_t visit, void *data)
     CLEANUP(properties_free) property_set snapshot = {0};
     if (!set || !VALID(visit, "the callback is NULL") || properties_clone(&snapshot, set) != OK)
         return -1;
+    VECTOR_SORT(&snapshot, by_visiting_order);
     size_t at = position && *position > 0 ? (size_t)*position : 0;
     int result = 0;
     while (at < snapshot.count && (result = visit(id, snapshot.items[at]->name, data)) == 0)
