@@ -32,6 +32,14 @@ static void rows_end(struct rows *rows)
 
 #define AUTO_ROWS CLEANUP(rows_end)
 
+static status require_extent(const struct space *space)
+{
+    const struct extent *extent = space_extent(space);
+    REQUIRE(extent->rank > 0 || extent->kind == H5S_SCALAR || extent->kind == H5S_NULL, E_ARGUMENT,
+            "the dataspace has no extent");
+    return OK;
+}
+
 /* *rows starts as zeros. */
 static status rows_begin(struct rows *rows, const void *buffer, hid_t type_id, hid_t space_id)
 {
@@ -40,7 +48,7 @@ static status rows_begin(struct rows *rows, const void *buffer, hid_t type_id, h
     if (!space)
         return E_IDENTIFIER;
     REQUIRE(buffer, E_ARGUMENT, "the buffer is NULL");
-    REQUIRE(space_extent(space)->kind != H5S_NO_CLASS, E_ARGUMENT, "the dataspace has no extent");
+    TRY(require_extent(space));
     rows->buffer = (uint8_t *)buffer;
     rows->element_size = type_size(type);
     rows->left = space_selected(space);
@@ -259,6 +267,7 @@ static status measure(hsize_t *out, hid_t dataset_id, hid_t type_id, hid_t space
     if (!space)
         return E_IDENTIFIER;
     REQUIRE(out, E_ARGUMENT, "the pointer to the size is NULL");
+    TRY(require_extent(space));
     uint64_t count = space_selected(space);
     AUTO_FREE void *elements = calloc(max_u64(count, 1), type_size(type));
     REQUIRE_MEMORY(elements);

@@ -31,7 +31,7 @@ struct type **id_type_to_change(hid_t id)
         return NULL;
     if (!handle->read_only && !handle->committed)
         return &handle->type;
-    error_record(E_ARGUMENT, "datatype is read-only; change a copy made by H5Tcopy");
+    error_record(E_READ_ONLY, "datatype is read-only; change a copy made by H5Tcopy");
     return NULL;
 }
 

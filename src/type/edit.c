@@ -90,7 +90,7 @@ static status fit_bits(struct type *model)
     atom->offset = min_u64(atom->offset, 8 * model->size - atom->precision);
     REQUIRE(model->class != H5T_FLOAT ||
                 float_fields_fit(atom->fields, atom->offset + atom->precision),
-            E_ARGUMENT, "the sign, exponent and mantissa fields must be made smaller first");
+            E_RANGE, "the sign, exponent and mantissa fields must be made smaller first");
     return OK;
 }
 
@@ -291,7 +291,7 @@ static status prepare_insert(struct type **type, H5T_class_t class, const char *
 {
     TRY(type_require_class(*type, class));
     REQUIRE(name && name[0], E_ARGUMENT, "a member needs a name");
-    REQUIRE(!type_member_named(*type, name), E_ARGUMENT, "member name \"%s\" is not unique", name);
+    REQUIRE(!type_member_named(*type, name), E_EXISTS, "member name \"%s\" is not unique", name);
     if (atomic_load(&(*type)->references) == 1)
         return OK;
     struct type *copy;
@@ -312,6 +312,6 @@ status type_insert_value(struct type **type, const char *name, const void *value
     REQUIRE(value, E_ARGUMENT, "the member's value is NULL");
     TRY(prepare_insert(type, H5T_ENUM, name));
     const struct member *other = type_member_valued(*type, value);
-    REQUIRE(!other, E_ARGUMENT, "member \"%s\" already has that value", other->name);
+    REQUIRE(!other, E_EXISTS, "member \"%s\" already has that value", other->name);
     return type_add_value(*type, name, value);
 }

@@ -101,6 +101,7 @@ int main(void)
     MUST(H5Sselect_none(space));
     exercise(space);
     exercise(MUST(H5Screate(H5S_SCALAR)));
+    OBSERVE(H5Dfill(NULL, H5T_NATIVE_INT, &(int){1}, H5T_NATIVE_INT, H5Screate(H5S_SIMPLE)));
     variable_length();
     return 0;
 }
