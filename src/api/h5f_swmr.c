@@ -31,6 +31,8 @@ static herr_t refresh(const struct location *location)
     for (const struct file_handle *linked = file_handle_first(); linked; linked = linked->next)
         if (linked->parent == file && linked->file != file && file_refresh(linked->file) != OK)
             return -1;
+    if (!file->writable)
+        object_unload(location->object);
     return api_herr(file_refresh(file));
 }
 

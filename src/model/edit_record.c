@@ -1,6 +1,7 @@
 #include "model/edit_record.h"
 
 #include "model/dataset.h"
+#include "type/significant.h"
 
 /* Records are either cast or, with no commit, only summed. */
 struct sink {
@@ -126,6 +127,21 @@ struct link_edit record_decode_link(struct digest *target, struct cursor *c)
     return edit;
 }
 
+/* Values that differ only in bytes that mean nothing are one edit. The note has them as written. */
+static void put_values(struct sink *sink, const struct attribute *attribute)
+{
+    struct bytes data = attribute->record.data;
+    buffer_put_uint(&sink->body, data.size, 8);
+    size_t start = sink->body.size;
+    buffer_put_zeros(&sink->body, data.size);
+    if (sink->body.failed || data.size == 0)
+        return;
+    uint8_t *significant = sink->body.data + start;
+    type_copy_significant(significant, data.data, attribute->type, attribute->count);
+    if (sink->commit && memcmp(significant, data.data, data.size) != 0)
+        buffer_put_sized(&sink->note, data);
+}
+
 static status emit_attribute(struct sink *sink, const struct object *owner,
                              const struct attribute *attribute)
 {
@@ -140,12 +156,13 @@ static status emit_attribute(struct sink *sink, const struct object *owner,
     buffer_put_uint(b, record->shared_space, 1);
     buffer_put_sized(b, record->type);
     buffer_put_sized(b, record->space);
-    buffer_put_sized(b, record->data);
+    put_values(sink, attribute);
     buffer_put_sized(b, buffer_bytes(&attribute->waiting));
     return finish(sink);
 }
 
-status record_decode_attribute(struct attribute **out, struct file *file, struct cursor *c)
+status record_decode_attribute(struct attribute **out, struct file *file, struct cursor *c,
+                               struct bytes note)
 {
     struct attribute_record record = {.name = cursor_string(c)};
     bool present = cursor_u8(c);
@@ -157,6 +174,10 @@ status record_decode_attribute(struct attribute **out, struct file *file, struct
     record.type = cursor_sized(c);
     record.space = cursor_sized(c);
     record.data = cursor_sized(c);
+    struct cursor details = cursor_over(note.data, note.size);
+    (void)cursor_string(&details);
+    if (cursor_left(&details) > 0)
+        record.data = cursor_sized(&details);
     struct bytes waiting = cursor_sized(c);
     TRY(attribute_from_record(out, file, &record, present));
     (*out)->edit.masks = masks;

@@ -30,4 +30,4 @@ MUST_CHECK status record_decode_header(struct header *out, const char **path, st
 struct link_edit record_decode_link(struct digest *target, struct cursor *c);
 
 MUST_CHECK status record_decode_attribute(struct attribute **out, struct file *file,
-                                          struct cursor *c);
+                                          struct cursor *c, struct bytes note);

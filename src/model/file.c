@@ -5,6 +5,7 @@
 #include "model/garbage.h"
 #include "model/heap.h"
 #include "model/object.h"
+#include "model/small_io.h"
 #include "storage/mpiio.h"
 
 static struct file *files;
@@ -111,6 +112,7 @@ status file_dispose(struct file *file)
 
     objects_drop_all(file);
     garbage_forget(file);
+    small_io_free(TAKE(file->small_io));
     free_with_items(&file->foreign);
     free_with_items(&file->own_extents);
     heap_free(TAKE(file->heap));

@@ -32,6 +32,7 @@ struct file {
     struct superblock superblock;
     struct claims *claims; /* NULL unless writable. */
     struct heap *heap;
+    struct small_io *small_io;
     bool committing;                          /* On rank zero, while it alone may allocate. */
     uint64_t bytes_allocated, bytes_released; /* Since free space was last shared out. */
     uint64_t

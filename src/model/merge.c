@@ -272,7 +272,7 @@ static status merge_attribute(struct incoming *in, struct object *owner)
         return OK;
     }
     AUTO_ATTRIBUTE struct attribute *attribute = NULL, *replaced = NULL;
-    TRY(record_decode_attribute(&attribute, owner->file, &in->c));
+    TRY(record_decode_attribute(&attribute, owner->file, &in->c, in->vote->note));
     attribute->edit.authors = &in->vote->ranks;
     struct attribute *kept = (struct attribute *)existing;
     if (kept && !contest_attribute(in->commit, owner, kept, attribute))

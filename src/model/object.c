@@ -373,7 +373,13 @@ void objects_unload_all(struct file *file)
 {
     struct object *object;
     TABLE_EACH (object, &file->objects)
-        unload(object);
+        if (!object->dataset || object->users == 0)
+            unload(object);
+}
+
+void object_unload(struct object *object)
+{
+    unload(object);
 }
 
 void objects_drop_all(struct file *file)

@@ -147,5 +147,9 @@ void objects_settle(struct file *file);
 /* Makes every object read its header again when it is next used. There must be no edits. */
 void objects_unload_all(struct file *file);
 
+/* For a reader. objects_unload_all leaves out the datasets that have identifiers: a program has
+ * sized its buffers by their extents. */
+void object_unload(struct object *object);
+
 /* Drops the references that the file itself holds. */
 void objects_drop_all(struct file *file);

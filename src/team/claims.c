@@ -12,6 +12,7 @@ static const uint64_t STAGE_BUDGET_PER_RANK = 16 * MIB, STAGE_BUDGET_LEAST = 32 
 /* The part that a commit clears. */
 struct interval {
     struct ledger ledger;
+    uint64_t common[CLAIMS_COMMON_SIZE / sizeof(uint64_t)];
     uint64_t stage_bytes;
     struct {
         uint64_t size, first; /* Freed stages of one size, chained through their first bytes. */
@@ -341,6 +342,21 @@ status claims_stage_free(struct claims *claims, uint64_t stage, size_t size)
 uint8_t *claims_stage_bytes(const struct claims *claims, uint64_t stage)
 {
     return arena_at(&claims->arena, stage);
+}
+
+status claims_stage_find(uint8_t **out, struct claims *claims, uint64_t stage)
+{
+    if (stage >> ARENA_OFFSET_BITS >= claims->arena.attached) {
+        TRY(arena_lock(&claims->arena));
+        arena_unlock(&claims->arena);
+    }
+    *out = arena_at(&claims->arena, stage);
+    return OK;
+}
+
+void *claims_common(const struct claims *claims)
+{
+    return claims->root->interval.common;
 }
 
 void claim_list_free(struct claim_list *list)

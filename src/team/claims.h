@@ -78,6 +78,13 @@ MUST_CHECK status claims_stage_create(uint64_t *stage, struct claims *claims, si
 MUST_CHECK status claims_stage_free(struct claims *claims, uint64_t stage, size_t size);
 uint8_t *claims_stage_bytes(const struct claims *claims, uint64_t stage);
 
+/* The same for a stage that another rank may have made since this one last looked at any claim. */
+MUST_CHECK status claims_stage_find(uint8_t **out, struct claims *claims, uint64_t stage);
+
+/* Memory that the ranks of one host share, and that each commit clears. */
+enum { CLAIMS_COMMON_SIZE = 512 };
+void *claims_common(const struct claims *claims);
+
 /* Claims in this rank's ledger: entry i has its coordinates at coords.items + i * the store's rank.
  */
 struct claim_list {

@@ -1,6 +1,7 @@
 #include "transfer/exchange.h"
 
 #include "base/checked.h"
+#include "model/small_io.h"
 #include "transfer/chunks.h"
 #include "transfer/owners.h"
 
@@ -52,6 +53,8 @@ static status move_pieces(const struct job *job, struct piece *pieces, size_t co
 status job_run_alone(struct job *job)
 {
     struct cutter *cutter = job->cutter;
+    if (!job->small)
+        TRY(small_io_settle(job->file));
     while (cutter->left > 0) {
         TRY(cutter_next(cutter));
         TRY(move_pieces(job, cutter->pieces.items, cutter->pieces.count));
@@ -278,6 +281,9 @@ status job_run_together(struct job *job, status mine)
 {
     CLEANUP(pass_free) struct pass pass = {.job = job};
     (void)error_keep(&pass.failure, mine);
+    (void)error_keep(&pass.failure, small_io_settle(job->file));
+    if (job->small)
+        job->storage = job->file->medium.storage;
     job->mode = TOGETHER;
     job->exclusive = true;
     for (bool more = true; more;)

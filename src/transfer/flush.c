@@ -5,6 +5,7 @@
 #include "model/free_share.h"
 #include "model/garbage.h"
 #include "model/heap.h"
+#include "model/small_io.h"
 #include "storage/mpiio.h"
 #include "transfer/chunk_cache.h"
 #include "transfer/chunks.h"
@@ -151,7 +152,8 @@ static void finish_writes(uint64_t words[WORDS], struct file *file)
 {
     if (file->writable && file->broken.code == OK) {
         (void)error_keep(&file->unreported, stages_settle(file, TOGETHER));
-        if (error_keep(&file->broken, heap_seal(file, file->team->size == 1)))
+        if (error_keep(&file->broken, small_io_settle(file)) &&
+            error_keep(&file->broken, heap_seal(file, file->team->size == 1)))
             (void)error_keep(&file->broken, summarise(words, file));
     }
     words[SPARE_SPACE] = file->team->rank > 0 && file->medium.free.total >= WORTH_KEEPING;

@@ -116,7 +116,8 @@ status job_aim(struct job *job, struct object *object, uint64_t bytes)
 {
     TRY(job_measure(job, object));
     bool thread_safe = true;
-    if (job->dataset->pipeline.count > 0)
+    job->decodes = job->dataset->pipeline.count > 0;
+    if (job->decodes)
         TRY(pipeline_prepare(&thread_safe, &job->dataset->pipeline, job->writing));
     uint64_t affordable = THREAD_MEMORY / CHUNKS_PER_THREAD / job->chunk_size;
     if (thread_safe && bytes >= SMALLEST_THREADED)
@@ -260,6 +261,10 @@ static status locate_committed(struct chunk_place *out, const struct job *job,
             "its data at %llu passes the end of the file", (unsigned long long)out->address);
     if (chunk_skips_filters(dataset, &dataset->committed_extent, coords))
         out->mask = MASK_UNFILTERED_EDGE;
+    uint64_t expansion = job->decodes ? pipeline_expansion(&dataset->pipeline) : 0;
+    REQUIRE(expansion == 0 || job->chunk_size / expansion <= out->size, E_CORRUPT,
+            "its %llu bytes at address %llu cannot hold %zu", (unsigned long long)out->size,
+            (unsigned long long)out->address, job->chunk_size);
     return OK;
 }
 

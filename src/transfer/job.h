@@ -43,6 +43,8 @@ struct job {
     uint64_t cache_bytes;
 
     bool in_place; /* Elements can be written where they lie: see dataset_changes_in_place. */
+    bool small;    /* It goes through small_io_storage. */
+    bool decodes;  /* Stored chunks go through filters. */
     bool trimming; /* Chunks are rebuilt with what lies outside the extent cleared. */
     size_t chunk_size;
     unsigned threads;

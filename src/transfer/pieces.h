@@ -26,7 +26,7 @@ struct piece {
     const uint64_t *coords;
     uint64_t elements; /* Zero leaves it with no spans. */
     uint64_t number;   /* Of the chunk, in row-major order. */
-    uint32_t first_span, last_span, span_count;
+    uint32_t first_span, last_span, span_count, room;
     struct share *shares;
     uint64_t shared_elements;
 };

@@ -2,6 +2,8 @@
 #include "base/checked.h"
 #include "transfer/pieces.h"
 
+enum { BLOCK_SPANS_MAX = 128 };
+
 /* Chunks span the whole of each dimension after `split`, so a line along that one dimension, with
  * all those after it, is one stretch both of the dataset and of each chunk that it crosses. */
 struct walk {
@@ -105,8 +107,17 @@ static status append(struct cutter *cutter, struct piece *piece, const struct sp
     piece->elements += span->length * span->count;
     if (piece->span_count > 0 && extend(&cutter->spans.items[piece->last_span].span, span))
         return OK;
-    uint32_t index = (uint32_t)cutter->spans.count;
-    TRY(VECTOR_PUSH(&cutter->spans, (struct linked_span){.span = *span}));
+    /* Room is taken in blocks, so that a piece's list can be followed without a miss at each step.
+     */
+    uint32_t index = piece->last_span + 1;
+    if (piece->room == 0) {
+        piece->room = (uint32_t)min_u64(piece->span_count / 2 + 1, BLOCK_SPANS_MAX);
+        index = (uint32_t)cutter->spans.count;
+        TRY(VECTOR_RESERVE(&cutter->spans, cutter->spans.count + piece->room));
+        cutter->spans.count += piece->room;
+    }
+    piece->room--;
+    cutter->spans.items[index].span = *span;
     if (piece->span_count++ > 0)
         cutter->spans.items[piece->last_span].next = index;
     else

@@ -3,6 +3,7 @@
 #include "base/checked.h"
 #include "filter/registry.h"
 #include "model/extent.h"
+#include "model/small_io.h"
 #include "team/wait.h"
 #include "transfer/chunks.h"
 #include "transfer/session.h"
@@ -77,6 +78,7 @@ static status clear_all(struct object *object)
     CLEANUP(job_end) struct job job;
     TRY(job_begin(&job, object->file, true));
     TRY(job_aim(&job, object, 0));
+    TRY(small_io_settle(object->file));
     job.trimming = true;
     for (unsigned d = 0; d < job.dataset->layout.rank; d++) {
         struct region region;

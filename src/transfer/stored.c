@@ -1,6 +1,7 @@
 #include "transfer/stored.h"
 
 #include "base/checked.h"
+#include "model/small_io.h"
 #include "transfer/chunks.h"
 
 /* A job that runs no filter, so that it serves a dataset whose filters are missing. */
@@ -8,6 +9,8 @@ static status job_begin_raw(struct job *job, struct object *object, bool writing
 {
     TRY(job_begin(job, object->file, writing));
     TRY(job_measure(job, object));
+    TRY(small_io_stop_waiting(object->file));
+    TRY(small_io_settle(object->file));
     REQUIRE(job->dataset->layout.kind == H5D_CHUNKED, E_ARGUMENT, "%s is not a chunked dataset",
             object_path(object));
     return OK;
@@ -44,6 +47,7 @@ static status allocate_early(struct object *object, const struct dataset *datase
     CLEANUP(job_end) struct job job;
     TRY(job_begin(&job, file, true));
     TRY(job_aim(&job, object, 0));
+    TRY(small_io_settle(file));
     job.mode = file->committing ? TOGETHER : ALONE;
     if (dataset->layout.kind == H5D_CONTIGUOUS)
         return contiguous_locate(&job);
@@ -142,6 +146,7 @@ status stored_chunks(const struct chunk_list **out, struct object *object)
 
 static status locate_contiguous(uint64_t *address, struct object *object)
 {
+    TRY(small_io_stop_waiting(object->file));
     TRY(allocate_early(object, object->dataset));
     CLEANUP(job_end) struct job job;
     TRY(job_begin(&job, object->file, false));

@@ -2,6 +2,7 @@
 
 #include "base/checked.h"
 #include "model/garbage.h"
+#include "model/small_io.h"
 #include "space/select.h"
 #include "transfer/apart.h"
 #include "transfer/chunks.h"
@@ -93,8 +94,11 @@ static status job_from_plan(struct job *job, const struct plan *plan, struct sel
     job->memory_size = converting ? type_size(transfer->memory_type) : job->stored_size;
     job->verify_checksums = transfer->verify_checksums;
     job->cache_bytes = transfer->cache_bytes;
-    if (plan->external)
-        job->storage = plan->external;
+    job->small =
+        !plan->external && job->in_place && plan->count * job->stored_size <= SMALL_TRANSFER;
+    if (plan->external || job->small)
+        job->storage = job->small ? small_io_storage(job->file) : plan->external;
+    REQUIRE_MEMORY(job->storage);
     return cutter_begin(job->cutter, plan->file, memory, plan->count);
 }
 
