@@ -22,7 +22,7 @@ static size_t addresses_position(unsigned version)
     return version >= 2 ? 12 : 24 + 4 * (size_t)version;
 }
 
-static size_t encoded_size(const struct superblock *superblock)
+size_t superblock_size(const struct superblock *superblock)
 {
     struct widths widths = superblock->widths;
     size_t root_entry = (size_t)widths.length + widths.offset + ENTRY_CACHE_SIZE;
@@ -167,6 +167,9 @@ status superblock_read(struct superblock *out, struct medium *medium)
             "superblock gives B-tree nodes no entries");
     REQUIRE(out->root < out->end, E_CORRUPT, "superblock has no root group inside the file");
     set_up_medium(medium, out);
+    /* An object that is read later may be of a later commit, which ends further on. */
+    if (medium->follows_writer)
+        medium->end = min_u64(max_u64(size, out->end), INT64_MAX / 4) * 2 + 1024 * GIB;
     return OK;
 }
 
@@ -196,7 +199,7 @@ status superblock_create(struct superblock *superblock, struct medium *medium)
     superblock->is_new = true;
     superblock->unwritable = NULL;
     superblock->open_flags = 0;
-    superblock->end = encoded_size(superblock);
+    superblock->end = superblock_size(superblock);
     memset(superblock->image, 0, sizeof superblock->image);
     uint8_t *at = field_put_bytes(superblock->image, SIGNATURE, SIGNATURE_LENGTH);
     at = field_put(at, superblock->version, 1);
@@ -234,7 +237,7 @@ status superblock_patch(struct superblock *superblock, struct medium *medium)
         field_put(at, checksum_of(image, (size_t)(at - image)), CHECKSUM_BYTES);
     if (memcmp(before, image, sizeof before) == 0)
         return OK;
-    return medium_patch(medium, PATCH_END_MARK, 0, image, encoded_size(superblock));
+    return medium_patch(medium, PATCH_END_MARK, 0, image, superblock_size(superblock));
 }
 
 static status commit(struct superblock *superblock, struct medium *medium)

@@ -28,6 +28,8 @@ struct superblock {
     uint8_t image[128]; /* As read, so that a patch keeps the fields not listed here. */
 };
 
+size_t superblock_size(const struct superblock *superblock);
+
 /* Searches for the signature. False, with OK, if the file has none. */
 MUST_CHECK status superblock_locate(bool *found, uint64_t *base, struct storage *storage);
 

@@ -48,6 +48,7 @@ struct medium {
     struct free_space tails; /* The rest of large blocks' last pages, which must stay unused. */
     struct medium_overlay *overlay;
     struct medium_cache *cache;
+    uint64_t reads, misses; /* Of the cache, since the caller last zeroed them. */
     struct medium_batch *batch;
 };
 
@@ -81,6 +82,12 @@ MUST_CHECK status medium_overlay_set(struct medium *medium, overlay_list *pieces
 
 /* Writes the overlay to the file, and drops it. */
 MUST_CHECK status medium_overlay_write(struct medium *medium);
+
+struct medium_census {
+    size_t bound, bytes, entries;
+};
+
+struct medium_census medium_census(const struct medium *medium);
 
 /* Brings the cache back within its bound: about 16 MiB, and one larger structure while that is in
  * use. Costs nothing when it is. */

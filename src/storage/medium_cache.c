@@ -4,6 +4,7 @@
 #include "storage/medium.h"
 
 #include <inttypes.h>
+#include <time.h>
 
 #include "base/checked.h"
 #include "base/table.h"
@@ -50,9 +51,11 @@ static bool same_range(const void *item, const void *key)
     return memcmp(item, key, sizeof(struct stretch)) == 0;
 }
 
-static bool is_in_one_block(struct stretch range)
+/* While another process writes, bytes that were read ahead may be in use by the time they are asked
+ * for, so each range is read by itself. */
+static bool is_in_one_block(const struct medium *medium, struct stretch range)
 {
-    return range.address % BLOCK_SIZE + range.size <= BLOCK_SIZE;
+    return !medium->follows_writer && range.address % BLOCK_SIZE + range.size <= BLOCK_SIZE;
 }
 
 static status add_entry(struct entry **out, struct medium_cache *cache, struct stretch range)
@@ -70,6 +73,7 @@ static status add_entry(struct entry **out, struct medium_cache *cache, struct s
 
 static status load_up_to(struct medium *medium, struct entry *entry, uint64_t size)
 {
+    medium->misses++;
     TRY(medium_read_uncached(medium, entry->range.address + entry->loaded,
                              entry->bytes + entry->loaded, size - entry->loaded));
     entry->loaded = size;
@@ -104,7 +108,7 @@ static inline status read_in_block(const uint8_t **out, struct medium *medium, s
 static status load_across_blocks(struct medium *medium, struct entry *entry)
 {
     struct stretch range = entry->range;
-    if (range.size > BLOCK_SIZE / 2)
+    if (range.size > BLOCK_SIZE / 2 || medium->follows_writer)
         return load_up_to(medium, entry, range.size);
     struct stretch head = {range.address, BLOCK_SIZE - range.address % BLOCK_SIZE};
     struct stretch tail = {head.address + head.size, range.size - head.size};
@@ -132,23 +136,29 @@ status medium_read(const uint8_t **out, struct medium *medium, uint64_t address,
                    const char *what)
 {
     REQUIRE(address != ADDR_UNDEF, E_CORRUPT, "%s has no address", what);
-    REQUIRE(address <= medium->end && size <= medium->end - address, E_CORRUPT,
+    uint64_t end = medium->end;
+    /* A follower's end is only a guess, which would not bound what damage makes it allocate. */
+    if (medium->follows_writer && size > BLOCK_SIZE)
+        TRY(storage_size(&end, medium->storage));
+    REQUIRE(address <= end && size <= end - address, E_CORRUPT,
             "%s at address %" PRIu64 " (%zu bytes) passes the end of the file at %" PRIu64, what,
-            address, size, medium->end);
+            address, size, end);
     if (!medium->cache) {
         medium->cache = calloc(1, sizeof *medium->cache);
         REQUIRE_MEMORY(medium->cache);
         medium->cache->trim_above = CACHE_BOUND;
     }
     struct stretch range = {address, size};
-    return is_in_one_block(range) ? read_in_block(out, medium, range)
-                                  : read_across_blocks(out, medium, range);
+    medium->reads++;
+    return is_in_one_block(medium, range) ? read_in_block(out, medium, range)
+                                          : read_across_blocks(out, medium, range);
 }
 
 /* Where the check that a cached range has passed is noted. */
-static status find_verdict(verifier ***out, struct medium_cache *cache, struct stretch range)
+static status find_verdict(verifier ***out, struct medium *medium, struct stretch range)
 {
-    if (!is_in_one_block(range)) {
+    struct medium_cache *cache = medium->cache;
+    if (!is_in_one_block(medium, range)) {
         struct entry *entry;
         TRY(find_entry(&entry, cache, range));
         *out = &entry->passed;
@@ -165,15 +175,36 @@ static status find_verdict(verifier ***out, struct medium_cache *cache, struct s
     return OK;
 }
 
+/* A read that overlapped another process's write is whole when it is made again. */
+static status verify_patiently(bool *sound, struct medium *medium, struct stretch range,
+                               const uint8_t *bytes, verifier *verify, const void *context)
+{
+    enum { ATTEMPTS = 100, PAUSE_NANOSECONDS = 1000000 };
+    for (int attempt = 1;; attempt++) {
+        *sound = verify((struct bytes){bytes, range.size}, context);
+        if (*sound || !medium->follows_writer || attempt == ATTEMPTS)
+            return OK;
+        struct entry *entry;
+        TRY(find_entry(&entry, medium->cache, range));
+        (void)nanosleep(&(struct timespec){.tv_nsec = PAUSE_NANOSECONDS}, NULL);
+        entry->loaded = 0;
+        TRY(load_up_to(medium, entry, range.size));
+    }
+}
+
 status medium_read_verified(const uint8_t **out, struct medium *medium, uint64_t address,
                             size_t size, const char *what, verifier *verify, const void *context)
 {
     const uint8_t *bytes;
     verifier **passed;
     TRY(medium_read(&bytes, medium, address, size, what));
-    TRY(find_verdict(&passed, medium->cache, (struct stretch){address, size}));
-    REQUIRE(*passed == verify || verify((struct bytes){bytes, size}, context), E_CORRUPT,
-            "%s at address %" PRIu64 " has a wrong signature or checksum", what, address);
+    struct stretch range = {address, size};
+    TRY(find_verdict(&passed, medium, range));
+    bool sound = *passed == verify;
+    if (!sound)
+        TRY(verify_patiently(&sound, medium, range, bytes, verify, context));
+    REQUIRE(sound, E_CORRUPT, "%s at address %" PRIu64 " has a wrong signature or checksum", what,
+            address);
     *passed = verify;
     *out = bytes;
     return OK;
@@ -237,4 +268,11 @@ void medium_forget(struct medium *medium)
         free(entry);
     table_free(&cache->entries);
     drop_marks(cache);
+}
+
+struct medium_census medium_census(const struct medium *medium)
+{
+    const struct medium_cache *cache = medium->cache;
+    return (struct medium_census){CACHE_BOUND, cache ? cache->size : 0,
+                                  cache ? cache->entries.count : 0};
 }
