@@ -135,8 +135,6 @@ static status attach(struct file_handle *handle)
 static status hand_over(struct file_handle **out, struct file_handle *handle, status made)
 {
     if (made == OK)
-        made = attach(handle);
-    if (made == OK)
         *out = handle;
     else if (handle)
         file_handle_drop(handle);
@@ -182,7 +180,8 @@ status file_handle_open(struct file_handle **out, const char *name, unsigned fla
     handle->file = file;
     handle->degree = fapl->close_degree;
     handle->locking = request.opening.locking;
-    TRY(hand_over(out, handle, opened));
+    /* Closing takes every rank, so all must give the file up if one does. */
+    TRY(hand_over(out, handle, opened == OK ? team_agree(file->team, attach(handle)) : opened));
     opened = flags & H5F_ACC_SWMR_WRITE ? file_handle_admit_readers(handle) : OK;
     if (opened != OK)
         file_handle_drop(handle);
@@ -199,6 +198,7 @@ status file_handle_reopen(struct file_handle **out, const struct file_handle *or
         handle->file->users++;
         handle->degree = original->degree;
         handle->locking = original->locking;
+        made = attach(handle);
     }
     return hand_over(out, handle, made);
 }
@@ -238,7 +238,12 @@ hid_t file_handle_identify(struct file_handle *handle)
     if (handle->id != H5I_INVALID_HID)
         return id_retain(handle->id) == OK ? handle->id : H5I_INVALID_HID;
     handle->holders++;
-    return handle->id = id_register(H5I_FILE, handle, close_identifier);
+    /* A failure closes the identifier, which must not make this rank close the file alone. */
+    H5F_close_degree_t degree = handle->degree;
+    handle->degree = H5F_CLOSE_WEAK;
+    handle->id = id_register(H5I_FILE, handle, close_identifier);
+    handle->degree = degree;
+    return handle->id;
 }
 
 /* Every rank closes its files in the order of their opening, so all agree on that order. */

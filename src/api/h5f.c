@@ -24,6 +24,18 @@ static status check_flags(unsigned flags, unsigned allowed)
     return OK;
 }
 
+/* Closing takes every rank, so all must give the file up if one does. */
+static hid_t identify_together(struct file_handle *handle)
+{
+    hid_t id = file_handle_identify(handle);
+    struct failure first = {0};
+    status mine = id < 0 ? error_latest()->code : OK;
+    if (!error_keep(&first, team_agree(handle->file->team, mine)) && id >= 0)
+        (void)error_keep(&first, id_release(id, H5I_FILE));
+    file_handle_drop(handle);
+    return error_restore(&first) == OK ? id : H5I_INVALID_HID;
+}
+
 hid_t H5Fcreate(const char *name, unsigned flags, hid_t fcpl, hid_t fapl)
 {
     API_SCOPE;
@@ -31,7 +43,7 @@ hid_t H5Fcreate(const char *name, unsigned flags, hid_t fcpl, hid_t fapl)
     status opened =
         file_handle_open(&handle, name, flags & H5F_ACC_TRUNC ? flags : flags | H5F_ACC_EXCL, fcpl,
                          fapl, check_flags(flags, H5F_ACC_TRUNC | H5F_ACC_EXCL));
-    return opened == OK ? identify(handle) : H5I_INVALID_HID;
+    return opened == OK ? identify_together(handle) : H5I_INVALID_HID;
 }
 
 hid_t H5Fopen(const char *name, unsigned flags, hid_t fapl)
@@ -41,7 +53,7 @@ hid_t H5Fopen(const char *name, unsigned flags, hid_t fapl)
     status opened =
         file_handle_open(&handle, name, flags & H5F_ACC_RDWR ? flags : flags & ~H5F_ACC_CREAT,
                          H5P_DEFAULT, fapl, check_flags(flags, H5F_ACC_RDWR | H5F_ACC_CREAT));
-    return opened == OK ? identify(handle) : H5I_INVALID_HID;
+    return opened == OK ? identify_together(handle) : H5I_INVALID_HID;
 }
 
 hid_t H5Freopen(hid_t file_id)
