@@ -98,15 +98,27 @@ static bool is_usable(const struct source *source)
     return !source->location.object->gone && source->location.file->open;
 }
 
+static status open_file(struct file_handle **out, const struct location *location,
+                        const struct dapl *access, const char *name, unsigned flags)
+{
+    return file_handle_follow(out, location->file, name, "HDF5_VDS_PREFIX", access->virtual_prefix,
+                              H5P_DEFAULT, flags);
+}
+
 static status open_source(struct location *out, const struct location *location,
                           const struct dapl *access, const char *file, const char *path)
 {
     if (strcmp(file, ".") == 0)
         return path_open_at(out, &location->file->root, path, H5P_DEFAULT);
     struct file_handle *handle;
-    TRY(file_handle_follow(&handle, location->file, file, "HDF5_VDS_PREFIX", access->virtual_prefix,
-                           H5P_DEFAULT, H5F_ACC_DEFAULT));
-    status opened = path_open_at(out, &handle->root, path, H5P_DEFAULT);
+    status opened = open_file(&handle, location, access, file, H5F_ACC_DEFAULT);
+    /* A source that cannot be written can still be read. */
+    if (opened != OK && opened != E_NOT_FOUND && location->object->file->writable) {
+        error_clear();
+        opened = open_file(&handle, location, access, file, H5F_ACC_RDONLY);
+    }
+    TRY(opened);
+    opened = path_open_at(out, &handle->root, path, H5P_DEFAULT);
     file_handle_drop(handle);
     return opened;
 }

@@ -27,14 +27,16 @@ static void copy_with(unsigned flags, hid_t from, const char *name, hid_t to, co
 {
     hid_t list = ok(H5Pcreate(H5P_OBJECT_COPY));
     ok(H5Pset_copy_object(list, flags));
-    ok(H5Ocopy(from, name, to, new_name, list, H5P_DEFAULT) | H5Pclose(list));
+    ok(H5Ocopy(from, name, to, new_name, list, H5P_DEFAULT));
+    ok(H5Pclose(list));
 }
 
 /* Closes the object. */
 static void assert_named(hid_t object, const char *expected)
 {
     char name[64];
-    ok(H5Iget_name(object, name, sizeof name) | H5Oclose(object));
+    ok(H5Iget_name(object, name, sizeof name));
+    ok(H5Oclose(object));
     assert_string_equal(name, expected);
 }
 
@@ -100,7 +102,8 @@ static void dimension_scales_follow_their_datasets(void **state)
     hvl_t scales;
     ok(H5Aread(list, type, &scales));
     assert_true(scales.len == 1 && *(hobj_ref_t *)scales.p == 0);
-    ok(H5free_memory(scales.p) | H5Tclose(type) | H5Aclose(list) | H5Oclose(data));
+    ok(H5free_memory(scales.p));
+    ok(H5Tclose(type) | H5Aclose(list) | H5Oclose(data));
     ok(H5Fclose(source) | H5Fclose(target));
 }
 
@@ -116,7 +119,8 @@ static void references_keep_their_objects_within_a_file(void **state)
     ok(H5Rdestroy(&reference));
     copy_with(0, source, "g", source, "same");
     copy_with(H5O_COPY_EXPAND_REFERENCE_FLAG, source, "g", target, "other");
-    ok(H5Fflush(source, H5F_SCOPE_LOCAL) | H5Fflush(target, H5F_SCOPE_LOCAL));
+    ok(H5Fflush(source, H5F_SCOPE_LOCAL));
+    ok(H5Fflush(target, H5F_SCOPE_LOCAL));
     ok(H5LTread_dataset(source, "same/d", H5T_STD_REF, &reference));
     assert_named(ok(H5Ropen_object(&reference, DEFAULTS)), "/g/referent");
     ok(H5Rdestroy(&reference));
@@ -164,7 +168,8 @@ static void a_loop_of_user_defined_links_ends(void **state)
     ok(H5Lcreate_ud(file, "loop", class.id, NULL, 0, DEFAULTS));
     assert_true(H5Oopen(file, "loop", H5P_DEFAULT) < 0);
     assert_int_equal(H5Fget_obj_count(file, H5F_OBJ_ALL), 1);
-    ok(H5Lunregister(class.id) | H5Fclose(file));
+    ok(H5Lunregister(class.id));
+    ok(H5Fclose(file));
 }
 
 static void indexes_are_measured_but_not_converted(void **state)

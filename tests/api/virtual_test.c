@@ -28,7 +28,8 @@ static hid_t add_mapping(hid_t list, hid_t virtual, const char *file, const char
 {
     if (list == H5P_DEFAULT)
         ok(H5Pset_fill_value(list = H5Pcreate(H5P_DATASET_CREATE), H5T_NATIVE_INT, &(int){FILL}));
-    ok(H5Pset_virtual(list, virtual, file, name, source) | H5Sclose(virtual) | H5Sclose(source));
+    ok(H5Pset_virtual(list, virtual, file, name, source));
+    ok(H5Sclose(virtual) | H5Sclose(source));
     return list;
 }
 
@@ -45,8 +46,8 @@ static hid_t create(hid_t file, const char *name, hsize_t size, hid_t list)
 static void store(hid_t file, const char *name, hsize_t size, const int values[])
 {
     hid_t dataset = create(file, name, size, H5P_DEFAULT);
-    ok(H5Dwrite(dataset, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) |
-       H5Dclose(dataset));
+    ok(H5Dwrite(dataset, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
+    ok(H5Dclose(dataset));
 }
 
 static herr_t read_all(hid_t dataset, int values[])
@@ -106,6 +107,22 @@ static void what_a_source_lacks_is_fill_but_a_bad_source_is_an_error(void **stat
     ok(H5Dclose(dataset) | H5Fclose(file));
 }
 
+static void a_read_only_source_is_read(void **state)
+{
+    (void)state;
+    hid_t source = ok(H5Fcreate("source.h5", H5F_ACC_TRUNC, DEFAULTS));
+    store(source, "d", 1, (int[]){7});
+    ok(H5Fclose(source));
+    source = ok(H5Fopen("source.h5", H5F_ACC_RDONLY, H5P_DEFAULT));
+    hid_t file = ok(H5Fcreate("writable.h5", H5F_ACC_TRUNC, DEFAULTS));
+    hid_t dataset = create(file, "v", 1,
+                           add_mapping(0, range(1, 0, 1, 1), "source.h5", "d", range(1, 0, 1, 1)));
+    assert_holds(dataset, 1, (int[]){7});
+    assert_refused(H5Dwrite(dataset, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, (int[]){8}),
+                   "source.h5");
+    ok(H5Dclose(dataset) | H5Fclose(file) | H5Fclose(source));
+}
+
 static void loops_and_deep_nests_are_refused(void **state)
 {
     (void)state;
@@ -114,8 +131,8 @@ static void loops_and_deep_nests_are_refused(void **state)
     store(file, "0", 1, (int[]){5});
     for (int depth = 1; depth <= 33; depth++) {
         char name[16], source[16];
-        ok(snprintf(name, sizeof name, "%d", depth) |
-           snprintf(source, sizeof source, "%d", depth - 1));
+        ok(snprintf(name, sizeof name, "%d", depth));
+        ok(snprintf(source, sizeof source, "%d", depth - 1));
         hid_t dataset = create(file, name, 1,
                                add_mapping(0, range(1, 0, 1, 1), ".", source, range(1, 0, 1, 1)));
         if (depth <= 32)
@@ -141,7 +158,8 @@ static void more_sources_than_stay_open_are_read_and_written(void **state)
         char name[32];
         ok(snprintf(name, sizeof name, "part%d.h5", i));
         hid_t part = ok(H5Fcreate(name, H5F_ACC_TRUNC, DEFAULTS));
-        ok(H5Dclose(create(part, "d", 1, H5P_DEFAULT)) | H5Fclose(part));
+        ok(H5Dclose(create(part, "d", 1, H5P_DEFAULT)));
+        ok(H5Fclose(part));
         list = add_mapping(list, range(SOURCES, (hsize_t)i, 1, 1), name, "d", range(1, 0, 1, 1));
         values[i] = 3 * i;
     }
@@ -240,6 +258,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(points_keep_their_order_and_writes_convert),
         cmocka_unit_test(what_a_source_lacks_is_fill_but_a_bad_source_is_an_error),
+        cmocka_unit_test(a_read_only_source_is_read),
         cmocka_unit_test(loops_and_deep_nests_are_refused),
         cmocka_unit_test(more_sources_than_stay_open_are_read_and_written),
         cmocka_unit_test(transfers_take_several_datasets_and_a_listed_selection),

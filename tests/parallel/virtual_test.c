@@ -38,14 +38,16 @@ static hid_t write_own_file(const char *name)
 
 static void map(hid_t list, hid_t virtual, const char *file, const char *name, hid_t source)
 {
-    MUST(H5Pset_virtual(list, virtual, file, name, source) | H5Sclose(virtual) | H5Sclose(source));
+    MUST(H5Pset_virtual(list, virtual, file, name, source));
+    MUST(H5Sclose(virtual) | H5Sclose(source));
 }
 
 /* The first rows are in the ranks' files, and the others in a compressed dataset beside it. */
 static hid_t create_virtual(hid_t file)
 {
     hid_t list = MUST(H5Pcreate(H5P_DATASET_CREATE)), space = select_rows(RANKS, 0, RANKS);
-    MUST(H5Pset_chunk(list, 2, (hsize_t[]){2, COLUMNS}) | H5Pset_deflate(list, 1));
+    MUST(H5Pset_chunk(list, 2, (hsize_t[]){2, COLUMNS}));
+    MUST(H5Pset_deflate(list, 1));
     MUST(H5Dclose(MUST(H5Dcreate2(file, "shared", H5T_NATIVE_INT, space, 0, list, 0))));
     MUST(H5Pclose(list));
     list = MUST(H5Pcreate(H5P_DATASET_CREATE));

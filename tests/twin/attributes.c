@@ -37,7 +37,8 @@ static void keep_order(int step, int count)
 {
     hid_t file = create_file("order.h5", false), list = MUST(H5Pcreate(H5P_GROUP_CREATE));
     MUST(H5Pset_attr_creation_order(list, tracked ? H5P_CRT_ORDER_TRACKED : 0));
-    MUST(H5Gclose(MUST(H5Gcreate2(file, "g", H5P_DEFAULT, list, H5P_DEFAULT))) | H5Pclose(list));
+    MUST(H5Gclose(MUST(H5Gcreate2(file, "g", H5P_DEFAULT, list, H5P_DEFAULT))));
+    MUST(H5Pclose(list));
     for (int i = 0; i < count; i++) {
         char name[32];
         MUST(snprintf(name, sizeof name, "a%d", i * 7 % count));
@@ -117,7 +118,8 @@ static void store_values(int step)
     hid_t nothing = MUST(H5Screate(H5S_NULL)),
           wide = MUST(H5Screate_simple(2, DIMS(3, 10000), NULL));
     hid_t type = MUST(H5Tcopy(H5T_STD_I16BE));
-    MUST(H5Tset_size(text, H5T_VARIABLE) | H5Tcommit2(file, "type", type, H5P_DEFAULT, DEFAULTS));
+    MUST(H5Tset_size(text, H5T_VARIABLE));
+    MUST(H5Tcommit2(file, "type", type, H5P_DEFAULT, DEFAULTS));
     make_attribute(file, ".", "number", H5T_NATIVE_INT, &(int){40});
     make_attribute(file, ".", "text", text, &(const char *){"words"});
     make_attribute(file, "type", "shares", type, &(short){0x100});
@@ -125,17 +127,20 @@ static void store_values(int step)
     OPENS(H5Acreate_by_name(file, "type", "with/slash", type, nothing, H5P_DEFAULT, DEFAULTS));
     hid_t attribute = MUST(H5Acreate2(type, "large", H5T_STD_I64BE, wide, DEFAULTS));
     large[29999] = 77;
-    MUST(H5Awrite(attribute, H5T_NATIVE_INT, large) | H5Aclose(attribute) | H5Tclose(type));
+    MUST(H5Awrite(attribute, H5T_NATIVE_INT, large));
+    MUST(H5Aclose(attribute) | H5Tclose(type));
     file = settle(file, step);
 
     char *words;
     large[29999] = 0;
     attribute = MUST(H5Aopen_by_name(file, "type", "large", DEFAULTS));
-    MUST(H5Aread(attribute, H5T_NATIVE_INT, large) | H5Aclose(attribute));
+    MUST(H5Aread(attribute, H5T_NATIVE_INT, large));
+    MUST(H5Aclose(attribute));
     attribute = MUST(H5Aopen(file, "text", H5P_DEFAULT));
     MUST(H5Aread(attribute, text, &words));
     printf("%d %s\n", large[29999], words);
-    MUST(H5free_memory(words) | H5Awrite(attribute, text, &(const char *){"other words"}));
+    MUST(H5free_memory(words));
+    MUST(H5Awrite(attribute, text, &(const char *){"other words"}));
     MUST(H5Aclose(attribute));
     attribute = MUST(H5Aopen(file, "number", H5P_DEFAULT));
     refuse_bad_calls(file, attribute);

@@ -22,7 +22,8 @@ static void make_data(hid_t file)
 {
     hid_t text = text_type(), list = chunked(2, DIMS(2, 2));
     const char *words[] = {"one", "", "three"};
-    MUST(H5Pset_deflate(list, 1) | H5Pset_fletcher32(list));
+    MUST(H5Pset_deflate(list, 1));
+    MUST(H5Pset_fletcher32(list));
     make_counting(file, "g/chunked", H5T_STD_I16BE, 2, DIMS(3, 3), DIMS(H5S_UNLIMITED, 3), list, 1);
     MUST(H5Pset_layout(list = H5Pcreate(H5P_DATASET_CREATE), H5D_COMPACT));
     make_counting(file, "g/compact", H5T_NATIVE_FLOAT, 0, NULL, NULL, list, 8);
@@ -71,7 +72,8 @@ static hid_t make_source(int step)
     MUST(H5Lcreate_soft("/outside", file, "g/soft", DEFAULTS));
     MUST(H5Lcreate_soft("nowhere", file, "g/dangling", DEFAULTS));
     MUST(H5Lcreate_external("far.h5", "far", file, "g/external", DEFAULTS));
-    MUST(H5Oset_comment_by_name(file, "g", "remark", H5P_DEFAULT) | H5Tclose(type));
+    MUST(H5Oset_comment_by_name(file, "g", "remark", H5P_DEFAULT));
+    MUST(H5Tclose(type));
     return settle(file, step);
 }
 

@@ -13,8 +13,10 @@ static void describe(hid_t file, const char *name)
     H5D_fill_time_t fill_time;
     H5D_fill_value_t fill_state;
     int fill = -1;
-    MUST(H5Dget_space_status(dataset, &allocated) | H5Pget_alloc_time(list, &alloc_time));
-    MUST(H5Pget_fill_time(list, &fill_time) | H5Pfill_value_defined(list, &fill_state));
+    MUST(H5Dget_space_status(dataset, &allocated));
+    MUST(H5Pget_alloc_time(list, &alloc_time));
+    MUST(H5Pget_fill_time(list, &fill_time));
+    MUST(H5Pfill_value_defined(list, &fill_state));
     if (fill_state != H5D_FILL_VALUE_UNDEFINED)
         MUST(H5Pget_fill_value(list, H5T_NATIVE_INT, &fill));
     printf("%s: status %d size %d offset %d times %d %d fill %d %d external %d\n", name, allocated,
@@ -69,7 +71,8 @@ static void refuse_bad_definitions(hid_t file)
                      MUST(H5Pcreate(H5P_DATASET_CREATE)),
                      H5P_DEFAULT,
                      H5P_GROUP_CREATE_DEFAULT};
-    MUST(H5Pset_layout(lists[2], H5D_COMPACT) | H5Pset_deflate(lists[3], 1));
+    MUST(H5Pset_layout(lists[2], H5D_COMPACT));
+    MUST(H5Pset_deflate(lists[3], 1));
     const hid_t spaces[] = {fixed, unset, growing, scalar, large, H5S_ALL};
     for (int l = 0; l < 6; l++) {
         for (int s = 0; s < 6; s++) {
@@ -106,7 +109,8 @@ static void refuse_bad_transfers(hid_t dataset)
 static void resize(int step)
 {
     hid_t file = create_file("resize.h5", step == 1), list = chunked(2, DIMS(2, 2));
-    MUST(H5Pset_fill_value(list, H5T_NATIVE_INT, &(int){-1}) | H5Pset_shuffle(list));
+    MUST(H5Pset_fill_value(list, H5T_NATIVE_INT, &(int){-1}));
+    MUST(H5Pset_shuffle(list));
     make_counting(file, "d", H5T_NATIVE_INT, 2, DIMS(3, 5), DIMS(H5S_UNLIMITED, 6), list, 0);
     make_row(file, "row", 3, 0);
     refuse_bad_definitions(file);
@@ -132,7 +136,8 @@ static void keep_data_outside(int step)
     hid_t list = MUST(H5Pcreate(H5P_DATASET_CREATE)),
           space = MUST(H5Screate_simple(1, DIMS(4), NULL));
     int values[4] = {0};
-    MUST(H5Pset_external(list, "first.bin", 8, 6) | H5Pset_external(list, "second.bin", 0, 10));
+    MUST(H5Pset_external(list, "first.bin", 8, 6));
+    MUST(H5Pset_external(list, "second.bin", 0, 10));
     MUST(H5Pset_efile_prefix(access, "${ORIGIN}/raw"));
     hid_t dataset = MUST(H5Dcreate2(file, "d", H5T_NATIVE_INT, space, H5P_DEFAULT, list, access));
     MUST(H5Dwrite(dataset, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, (int[]){1, 2, 3, 4}));
@@ -171,7 +176,8 @@ static void heed_lists(void)
     int verdict = 0, values[6];
     hid_t list = MUST(H5Pcreate(H5P_FILE_ACCESS)), access = MUST(H5Pcreate(H5P_DATASET_ACCESS));
     hid_t transfer = MUST(H5Pcreate(H5P_DATASET_XFER));
-    MUST(H5Pset_cache(list, 0, 101, 2000, 0.5) | H5Pset_object_flush_cb(list, on_flush, &verdict));
+    MUST(H5Pset_cache(list, 0, 101, 2000, 0.5));
+    MUST(H5Pset_object_flush_cb(list, on_flush, &verdict));
     hid_t file = MUST(H5Fcreate("lists.h5", H5F_ACC_TRUNC, H5P_DEFAULT, list));
     make_counting(file, "d", H5T_NATIVE_INT, 2, DIMS(2, 3), DIMS(H5S_UNLIMITED, 3),
                   chunked(2, DIMS(1, 3)), 1);

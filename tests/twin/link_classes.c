@@ -110,7 +110,8 @@ static void steer_external_links(void)
     print_intent(file, access);
     MUST(H5Pset_elink_acc_flags(access, H5F_ACC_RDONLY));
     print_intent(file, access);
-    MUST(H5Pset_fapl_core(core, 1024, false) | H5Pset_elink_fapl(access, core));
+    MUST(H5Pset_fapl_core(core, 1024, false));
+    MUST(H5Pset_elink_fapl(access, core));
     print_intent(file, access);
     unsigned wanted[] = {H5F_ACC_RDWR, H5F_ACC_TRUNC, 99};
     for (int i = 0; i < 3; i++) {
@@ -182,7 +183,8 @@ static void mount_files(void)
     OBSERVE(H5Fcreate("a.h5", H5F_ACC_TRUNC, DEFAULTS));
     MUST(H5Dclose(inside));
     print_by_stock("c.h5");
-    MUST(H5Fclose(create_file("a.h5", false)) | H5Fclose(create_file("b.h5", false)));
+    MUST(H5Fclose(create_file("a.h5", false)));
+    MUST(H5Fclose(create_file("b.h5", false)));
 }
 
 int main(void)

@@ -93,7 +93,8 @@ static void refuse_bad_links(hid_t file)
 static void rearrange(hid_t file)
 {
     hid_t list = MUST(H5Pcreate(H5P_LINK_CREATE));
-    MUST(H5Pset_create_intermediate_group(list, 1) | H5Pset_char_encoding(list, H5T_CSET_UTF8));
+    MUST(H5Pset_create_intermediate_group(list, 1));
+    MUST(H5Pset_char_encoding(list, H5T_CSET_UTF8));
     hid_t row = MUST(H5Dopen2(file, "a/b/row", H5P_DEFAULT));
     hid_t by_hard = MUST(H5Dopen2(file, "hard/row", H5P_DEFAULT));
     OPENS(H5Gcreate2(file, "p/q//r/", list, DEFAULTS));
@@ -163,7 +164,8 @@ static void keep_order(int step, int count)
 {
     hid_t file = create_file("order.h5", false), list = MUST(H5Pcreate(H5P_GROUP_CREATE));
     MUST(H5Pset_link_creation_order(list, H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED));
-    MUST(H5Gclose(MUST(H5Gcreate2(file, "g", H5P_DEFAULT, list, H5P_DEFAULT))) | H5Pclose(list));
+    MUST(H5Gclose(MUST(H5Gcreate2(file, "g", H5P_DEFAULT, list, H5P_DEFAULT))));
+    MUST(H5Pclose(list));
     for (int i = 0; i < count; i++) {
         char name[32];
         MUST(snprintf(name, sizeof name, "g/link%d", i * 7 % count));

@@ -66,7 +66,8 @@ static void add_drawn_slab(hid_t space, const hsize_t dims[2], H5S_seloper_t op)
     hsize_t start[2], stride[2], count[2], block[2];
     for (int d = 0; d < 2; d++) {
         start[d] = draw(dims[d]);
-        block[d] = 1 + draw(dims[d] - start[d]) / (1 + draw(3));
+        hsize_t divisor = 1 + draw(3);
+        block[d] = 1 + draw(dims[d] - start[d]) / divisor;
         stride[d] = block[d] + draw(3);
         count[d] = 1 + draw(1 + (dims[d] - start[d] - block[d]) / stride[d]);
     }
@@ -105,7 +106,8 @@ static void print_mappings(hid_t file, const char *name)
           list = MUST(H5Dget_create_plist(dataset));
     H5D_space_status_t allocated;
     size_t count;
-    MUST(H5Pget_virtual_count(list, &count) | H5Dget_space_status(dataset, &allocated));
+    MUST(H5Pget_virtual_count(list, &count));
+    MUST(H5Dget_space_status(dataset, &allocated));
     printf("status %d size %d\n", allocated, (int)H5Dget_storage_size(dataset));
     for (size_t i = 0; i < count; i++) {
         char source[64], path[64];
