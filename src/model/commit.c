@@ -258,8 +258,9 @@ static status mark_end(struct file *file)
 }
 
 /* Space is reused only now that nothing in the file points at it. */
-static status reclaim(struct file *file)
+static status reclaim(struct commit *commit)
 {
+    struct file *file = commit->file;
     struct medium *medium = &file->medium;
     if (file->has_readers)
         medium->released.count = 0;
@@ -272,6 +273,7 @@ static status reclaim(struct file *file)
     if (end == medium->end)
         return OK;
     medium->end = end;
+    commit->shortened = true;
     return mark_end(file);
 }
 
@@ -284,7 +286,7 @@ status commit_write(struct commit *commit)
     TRY(garbage_release(file));
     TRY(heap_seal(file, file->team->size == 1));
     TRY(mark_end(file));
-    TRY(reclaim(file));
+    TRY(reclaim(commit));
     return claims_reset(file->claims, file->medium.end);
 }
 

@@ -6,6 +6,7 @@
 struct commit {
     struct file *file;
     bool closing;            /* No rank will use the file again, so nothing counts as open. */
+    bool shortened;          /* The file ends sooner than it did. */
     bool differ;             /* The ranks' edits are not all the same. */
     unsigned reports;        /* How many lines have been due for printing. */
     struct ballot ballot;    /* The distinct edits of all ranks; empty when they agree. */

@@ -84,9 +84,7 @@ static status lead(bool *excess, struct commit *commit)
     if (written != OK)
         medium_abandon(&file->medium);
     TRY(written);
-    uint64_t size;
-    TRY(storage_size(&size, file->medium.storage));
-    *excess = size > file->medium.end;
+    *excess = commit->shortened;
     return OK;
 }
 

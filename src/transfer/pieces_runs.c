@@ -2,7 +2,7 @@
 #include "base/checked.h"
 #include "transfer/pieces.h"
 
-enum { BLOCK_SPANS_MAX = 128 };
+enum { BLOCK_SPANS_MAX = 128, SPANS_WORTH_JOINING = 256 };
 
 /* Chunks span the whole of each dimension after `split`, so a line along that one dimension, with
  * all those after it, is one stretch both of the dataset and of each chunk that it crosses. */
@@ -43,13 +43,21 @@ static status walk_begin(struct walk *walk)
                           min_u64(min_u64(chunks, walk->cutter->left), PASS_PIECES_MAX));
 }
 
+/* Scattered points come here one by one, and a division takes longer than all the rest. */
+static inline uint64_t quotient(uint64_t value, uint64_t divisor)
+{
+    if ((divisor & (divisor - 1)) == 0)
+        return value >> __builtin_ctzll(divisor);
+    return value < divisor ? 0 : value / divisor;
+}
+
 static status locate(struct walk *walk, uint64_t offset)
 {
     struct cutter *cutter = walk->cutter;
     const struct grid *grid = &cutter->grid;
-    uint64_t outer = offset / walk->line, in_line = offset % walk->line;
-    uint64_t number = in_line / walk->chunk_line;
-    walk->start = offset - in_line % walk->chunk_line;
+    uint64_t outer = quotient(offset, walk->line), in_line = offset - outer * walk->line;
+    uint64_t number = quotient(in_line, walk->chunk_line);
+    walk->start = offset - in_line + number * walk->chunk_line;
     walk->end = min_u64(walk->start + walk->chunk_line, offset - in_line + walk->line);
     walk->in_chunk = 0;
     uint64_t chunk_step = walk->chunk_line, number_step = walk->chunks_in_line;
@@ -105,7 +113,9 @@ static bool extend(struct span *last, const struct span *span)
 static status append(struct cutter *cutter, struct piece *piece, const struct span *span)
 {
     piece->elements += span->length * span->count;
-    if (piece->span_count > 0 && extend(&cutter->spans.items[piece->last_span].span, span))
+    /* Scattered points would gain nothing, and trying costs a branch that cannot be foreseen. */
+    if (piece->span_count > 0 && (cutter->distinct || piece->span_count < SPANS_WORTH_JOINING) &&
+        extend(&cutter->spans.items[piece->last_span].span, span))
         return OK;
     /* Room is taken in blocks, so that a piece's list can be followed without a miss at each step.
      */
