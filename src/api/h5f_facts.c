@@ -25,7 +25,7 @@ struct file *file_to_ask(hid_t id, const void *out)
 
 static uint64_t end_of(const struct file *file)
 {
-    return file->superblock.base + (file->claims ? claims_end(file->claims) : file->medium.end);
+    return file->superblock.base + (file->claims ? claims_end(file->claims) : file->superblock.end);
 }
 
 ssize_t H5Fget_name(hid_t id, char *name, size_t size)
@@ -115,14 +115,6 @@ herr_t H5Fincrement_filesize(hid_t id, hsize_t increment)
                : 0;
 }
 
-static size_t superblock_bytes(const struct superblock *superblock)
-{
-    size_t offset = superblock->widths.offset;
-    return superblock->version >= 2
-               ? 16 + 4 * offset
-               : 48 + 4 * (size_t)superblock->version + 5 * offset + superblock->widths.length;
-}
-
 static status describe(H5F_info2_t *out, hid_t id)
 {
     const struct location *location = id_location(id);
@@ -131,7 +123,7 @@ static status describe(H5F_info2_t *out, hid_t id)
     REQUIRE(out, E_ARGUMENT, "the pointer for the result is NULL");
     struct file *file = location->object->file;
     const struct superblock *superblock = &file->superblock;
-    *out = (H5F_info2_t){.super = {superblock->version, superblock_bytes(superblock), 0},
+    *out = (H5F_info2_t){.super = {superblock->version, superblock_size(superblock), 0},
                          .free.tot_space = file->medium.free.total};
     if (superblock->extension == ADDR_UNDEF)
         return OK;
@@ -165,7 +157,7 @@ static status read_image(uint64_t *size, void *buffer, size_t capacity,
     REQUIRE(!plist_fapl(handle->access)->driver->first_path, E_UNSUPPORTED,
             "a file of the family or multi driver has no image");
     TRY(commit_if_alone(file));
-    *size = file->medium.end;
+    *size = file->writable ? file->medium.end : file->superblock.end;
     if (!buffer)
         return OK;
     REQUIRE(capacity >= *size, E_ARGUMENT, "the buffer has %zu bytes, but the image needs %zu",

@@ -36,6 +36,41 @@ herr_t H5Fset_mdc_config(hid_t id, const H5AC_cache_config_t *config)
     return metadata_cache_set(&plist_to_change(handle->access, PART_FAPL)->tuning, config);
 }
 
+/* These three speak of Tutti's own cache, which holds blocks of the file and nothing unwritten. */
+herr_t H5Fget_mdc_size(hid_t id, size_t *bound, size_t *least_clean, size_t *bytes, int *entries)
+{
+    API_SCOPE;
+    const struct file_handle *handle = usable_handle(id);
+    if (!handle)
+        return -1;
+    struct medium_census census = medium_census(&handle->file->medium);
+    GIVE(bound, census.bound);
+    GIVE(least_clean, census.bound);
+    GIVE(bytes, census.bytes);
+    GIVE(entries, (int)min_u64(census.entries, INT32_MAX));
+    return 0;
+}
+
+herr_t H5Fget_mdc_hit_rate(hid_t id, double *rate)
+{
+    API_SCOPE;
+    const struct file *file = file_to_ask(id, rate);
+    if (!file)
+        return -1;
+    uint64_t reads = file->medium.reads, hits = reads - min_u64(reads, file->medium.misses);
+    *rate = reads > 0 ? (double)hits / (double)reads : 0;
+    return 0;
+}
+
+herr_t H5Freset_mdc_hit_rate_stats(hid_t id)
+{
+    API_SCOPE;
+    const struct file_handle *handle = usable_handle(id);
+    if (handle)
+        handle->file->medium.reads = handle->file->medium.misses = 0;
+    return handle ? 0 : -1;
+}
+
 herr_t H5Fget_mdc_image_info(hid_t id, haddr_t *address, hsize_t *size)
 {
     API_SCOPE;
