@@ -18,6 +18,23 @@ static void capture_stderr(void)
     MUST(H5Eset_auto2(H5E_DEFAULT, NULL, NULL));
 }
 
+int scene_count(bool counted)
+{
+    int mine = counted, sum, done = 0;
+    MPI_Request request;
+    MUST_MPI(MPI_Iallreduce(&mine, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD, &request));
+    for (;; sleep_microseconds(20)) {
+        MUST_MPI(MPI_Test(&request, &done, MPI_STATUS_IGNORE));
+        if (done)
+            return sum;
+    }
+}
+
+static void wait_for_all(void)
+{
+    (void)scene_count(false);
+}
+
 bool scene_begin(const char *name)
 {
     const char *only = getenv("SCENE");
@@ -31,7 +48,7 @@ bool scene_begin(const char *name)
         EXPECT(ftruncate(STDERR_FILENO, 0) == 0, "context.txt: %m");
         SAY(stderr, "In SCENE=%s\n", name);
     }
-    MUST_MPI(MPI_Barrier(MPI_COMM_WORLD));
+    wait_for_all();
     EXPECT(fflush(context) == 0 && fseek(context, 0, SEEK_SET) == 0, "context.txt: %m");
     return true;
 }
@@ -57,7 +74,7 @@ static const char *after(const char *text, const char *prefix)
 const char *scene_printed(void)
 {
     static char lines[1 << 16];
-    MUST_MPI(MPI_Barrier(MPI_COMM_WORLD));
+    wait_for_all();
     char *line = NULL;
     size_t capacity = 0, used = 0;
     clearerr(context);
@@ -71,7 +88,7 @@ const char *scene_printed(void)
     }
     free(line);
     lines[used > 0 ? used - 1 : 0] = '\0';
-    MUST_MPI(MPI_Barrier(MPI_COMM_WORLD));
+    wait_for_all();
     return lines;
 }
 
@@ -80,7 +97,7 @@ void scene_expect_printed(const char *lines)
     const char *printed = scene_printed();
     EXPECT(job_rank > 0 || strcmp(printed, lines) == 0, "expected this to be printed:\n%s",
            *lines ? lines : "(nothing)");
-    MUST_MPI(MPI_Barrier(MPI_COMM_WORLD));
+    wait_for_all();
 }
 
 void expect_outline(const char *file_stem, const char *outline)

@@ -13,6 +13,9 @@
 /* Collective. False if the scene is to be left out. */
 bool scene_begin(const char *name);
 
+/* Collective: how many ranks gave true. It sleeps while it waits, where MPICH would spin. */
+int scene_count(bool counted);
+
 /* The scene's NAME.h5, created on all ranks. */
 const char *scene_path(void);
 hid_t scene_create(void);

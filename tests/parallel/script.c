@@ -7,14 +7,13 @@ enum { MOST_WORDS = 24, CHUNK = 4, WIDE_CHUNK = 50000 };
 
 struct command {
     hid_t file;
-    const char *word[MOST_WORDS + 1]; /* The verb is the first, and NULL follows the last. */
-    const char *rest;                 /* All that follows the verb. */
+    const char *word[MOST_WORDS]; /* The verb is the first; those not given are empty. */
+    const char *rest;             /* All that follows the verb. */
 };
 
 static long long number(const char *word)
 {
     char *end;
-    EXPECT(word, "a number is missing");
     long long value = strtoll(word, &end, 10);
     EXPECT(end != word && (!*end || *end == 'x'), "%s is not a number", word);
     return value;
@@ -22,7 +21,7 @@ static long long number(const char *word)
 
 static bool is(const char *word, const char *wanted)
 {
-    return word && strcmp(word, wanted) == 0;
+    return strcmp(word, wanted) == 0;
 }
 
 static int parse_shape(hsize_t shape[2], const char *word)
@@ -139,7 +138,7 @@ static herr_t make_attribute(const struct command *c)
     hid_t attribute = H5Acreate_by_name(c->file, c->word[1], c->word[2], type, space, H5P_DEFAULT,
                                         H5P_DEFAULT, H5P_DEFAULT);
     hid_t made =
-        attribute >= 0 && c->word[4] ? fill_attribute(c->file, attribute, c->word[4]) : attribute;
+        attribute >= 0 && *c->word[4] ? fill_attribute(c->file, attribute, c->word[4]) : attribute;
     return CLOSING(made, attribute, space, type);
 }
 
@@ -164,7 +163,7 @@ static herr_t read_rows(const struct command *c, hid_t dataset, hid_t space, hid
     long long *values = job_allocate(count, sizeof *values);
     herr_t read = H5Dread(dataset, H5T_NATIVE_LLONG, H5S_BLOCK, space, transfer, values);
     const char *const *word = &c->word[5];
-    for (size_t i = 0; i < count && read >= 0; i++, word += word[1] != NULL)
+    for (size_t i = 0; i < count && read >= 0; i++, word += *word[1] != '\0')
         EXPECT(values[i] == number(*word), "read-all %s gave %lld at %zu", c->rest, values[i], i);
     free(values);
     return read;
@@ -193,8 +192,8 @@ static size_t held_count;
 
 static herr_t close_file(const struct command *c)
 {
-    while (held_count > 0)
-        MUST(H5Oclose(held[--held_count]));
+    for (; held_count > 0; held_count--)
+        MUST(H5Oclose(held[held_count - 1]));
     return H5Fclose(c->file);
 }
 
@@ -247,8 +246,10 @@ static herr_t obey(hid_t file, const char *text)
     struct command c = {.file = file, .rest = gap ? gap + 1 : ""};
     char words[256], *left = words;
     MUST(snprintf(words, sizeof words, "%s", text));
-    for (size_t i = 0; i < MOST_WORDS && left; i++)
-        c.word[i] = strsep(&left, " ");
+    for (size_t i = 0; i < MOST_WORDS; i++) {
+        const char *word = strsep(&left, " ");
+        c.word[i] = word ? word : "";
+    }
     for (size_t i = 0; i < COUNT_OF(verbs); i++)
         if (is(c.word[0], verbs[i].verb))
             return verbs[i].obey(&c);
@@ -280,8 +281,7 @@ const char *script_run(hid_t file, const char *script)
 
 void script_check_failure(const char *failure, const char *printed)
 {
-    int failed = failure != NULL, failures;
-    MUST_MPI(MPI_Allreduce(&failed, &failures, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD));
+    int failures = scene_count(failure != NULL);
     EXPECT(failures == 0 || failures == job_size, "only %d ranks had an error", failures);
     if (!failure)
         return;
