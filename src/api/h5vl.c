@@ -272,8 +272,9 @@ herr_t H5VLquery_optional(hid_t object, H5VL_subclass_t subclass, int operation,
         [H5VL_SUBCLS_GROUP] = LIST(group_operations),
         [H5VL_SUBCLS_OBJECT] = LIST(object_operations),
     };
-    if ((size_t)subclass >= COUNT_OF(lists) || (size_t)operation >= lists[subclass].size)
+    struct bytes list = (size_t)subclass < COUNT_OF(lists) ? lists[subclass] : (struct bytes){0};
+    if (!list.data || (size_t)operation >= list.size)
         return api_herr(FAIL(E_ARGUMENT, "subclass %d of the native connector has no operation %d",
                              subclass, operation));
-    return ANSWER(check_in_file(object), flags, lists[subclass].data[operation]);
+    return ANSWER(check_in_file(object), flags, list.data[operation]);
 }

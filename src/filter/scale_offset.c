@@ -222,15 +222,15 @@ static status decode(struct bytes *out, struct room room, struct bytes in,
     if (n.chosen_width == n.bits)
         return decode_plain(out, room, in);
     REQUIRE_ROOM(room, n.count * n.size);
+    REQUIRE(in.data && in.size >= HEADER_SIZE, E_CORRUPT,
+            "a chunk's scale-offset header is truncated");
     struct cursor c = cursor_over(in.data, in.size);
     struct coding coding = {.width = cursor_u32(&c)};
     size_t least_size = min_u64(cursor_u8(&c), sizeof coding.least);
     coding.least = cursor_uint(&c, least_size);
-    cursor_take(&c, LEAST_ROOM - least_size);
-    REQUIRE(!c.overrun && coding.width <= n.bits &&
-                divide_up(n.count * coding.width, 8) <= cursor_left(&c),
-            E_CORRUPT, "a chunk's scale-offset data is damaged");
     struct bytes codes = {in.data + HEADER_SIZE, in.size - HEADER_SIZE};
+    REQUIRE(coding.width <= n.bits && divide_up(n.count * coding.width, 8) <= codes.size, E_CORRUPT,
+            "a chunk's scale-offset data is damaged");
     if (coding.width == n.bits)
         copy_whole(room.data, codes.data, &n);
     else

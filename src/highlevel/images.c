@@ -131,7 +131,7 @@ static herr_t measure(struct scope *scope, hid_t location, const char *name, hsi
 herr_t H5IMget_image_info(hid_t location, const char *name, hsize_t *width, hsize_t *height,
                           hsize_t *planes, char *interlace, hssize_t *palette_count)
 {
-    hsize_t sizes[3], *const wanted[] = {planes, height, width};
+    hsize_t sizes[3] = {0}, *const wanted[] = {planes, height, width};
     CHECK(SCOPED(measure(scope, location, name, sizes, interlace)));
     for (int i = 0; i < 3; i++)
         if (wanted[i])

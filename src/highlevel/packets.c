@@ -188,12 +188,17 @@ herr_t H5PTset_index(hid_t id, hsize_t index)
     return SCOPED(set_index(scope, id, index));
 }
 
-herr_t H5PTcreate_index(hid_t id)
+static herr_t rewind_packets(struct scope *scope, hid_t id)
 {
     struct packets *packets;
-    CHECK(SCOPED(find(scope, &packets, id)));
+    CHECK(find(scope, &packets, id));
     packets->next = 0;
     return 0;
+}
+
+herr_t H5PTcreate_index(hid_t id)
+{
+    return SCOPED(rewind_packets(scope, id));
 }
 
 /* Either pointer may be NULL. */
@@ -224,17 +229,22 @@ herr_t H5PTis_valid(hid_t id)
     return is_packets(id) ? 0 : -1;
 }
 
-/* The identifiers that these two give belong to the table. */
-hid_t H5PTget_dataset(hid_t id)
+/* The identifier still belongs to the table. */
+static hid_t lend(struct scope *scope, hid_t id, H5I_type_t kind)
 {
     struct packets *packets;
-    return SCOPED(find(scope, &packets, id)) < 0 ? H5I_INVALID_HID : packets->dataset;
+    CHECK(find(scope, &packets, id));
+    return kind == H5I_DATASET ? packets->dataset : packets->type;
+}
+
+hid_t H5PTget_dataset(hid_t id)
+{
+    return SCOPED(lend(scope, id, H5I_DATASET));
 }
 
 hid_t H5PTget_type(hid_t id)
 {
-    struct packets *packets;
-    return SCOPED(find(scope, &packets, id)) < 0 ? H5I_INVALID_HID : packets->type;
+    return SCOPED(lend(scope, id, H5I_DATATYPE));
 }
 
 herr_t H5PTis_varlen(hid_t id)

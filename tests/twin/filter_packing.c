@@ -137,7 +137,8 @@ static void try_scaled_integers(hid_t file)
 {
     struct trial t = begin(any_integer());
     size_t size = H5Tget_size(t.type);
-    uint64_t least = draw(0) >> draw(64), span = (uint64_t)1 << draw(8 * size);
+    uint64_t least = draw(0), span = (uint64_t)1 << draw(8 * size) % 64;
+    least >>= draw(64);
     hid_t native = MUST(H5Tget_native_type(t.type, H5T_DIR_DEFAULT));
     for (size_t i = 0; i < t.count; i++)
         memcpy(data + i * size, &(uint64_t){least + draw(span)}, size);

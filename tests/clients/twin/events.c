@@ -1,7 +1,7 @@
 /* Event sets, the _async calls, and what programs ask about the native connector. */
 #include <string.h>
 
-#include "observe.h"
+#include "../../twin/observe.h"
 
 static herr_t print_link(hid_t group, const char *name, const H5L_info2_t *info, void *context)
 {
