@@ -134,8 +134,3 @@ LACK(H5Fstop_mdc_logging, -1, CACHE_LOG);
 
 #define DOWNGRADE "conversion of a file to an older format"
 LACK(H5Fformat_convert, -1, DOWNGRADE);
-
-#define CACHE "statistics of the metadata cache"
-LACK(H5Fget_mdc_hit_rate, -1, CACHE);
-LACK(H5Fget_mdc_size, -1, CACHE);
-LACK(H5Freset_mdc_hit_rate_stats, -1, CACHE);
