@@ -44,7 +44,7 @@ static status read_lists(struct creation *creation, hid_t type_id, hid_t space_i
     const struct space *space = type ? id_space(space_id) : NULL;
     const struct dcpl *dcpl = creation->dcpl = space ? plist_dcpl(dcpl_id) : NULL;
     if (!dcpl)
-        return error_latest()->code;
+        return E_IDENTIFIER;
     const struct ocpl *ocpl = plist_ocpl(dcpl_id);
     TRY(space_check_set(space));
     VECTOR_EACH (file, &dcpl->external)

@@ -49,12 +49,12 @@ static status find_spaces(struct transfer *out, struct extras *extras,
     if (request->file_space == H5S_PLIST)
         TRY(select_as_listed(out, extras, dxpl));
     else if (request->file_space != H5S_ALL && !(out->file_space = id_space(request->file_space)))
-        return error_latest()->code;
+        return E_IDENTIFIER;
     if (request->memory_space == H5S_ALL)
         out->memory_space = out->file_space;
     else if (request->memory_space != H5S_BLOCK &&
              !(out->memory_space = id_space(request->memory_space)))
-        return error_latest()->code;
+        return E_IDENTIFIER;
     return OK;
 }
 
@@ -78,7 +78,7 @@ static status prepare(struct transfer *out, struct extras *extras, const struct 
     out->dataset = location ? location->object : NULL;
     out->buffer = (void *)request->buffer;
     if (!location || !(out->memory_type = id_type(request->type)))
-        return error_latest()->code;
+        return E_IDENTIFIER;
     TRY(dataset_apply_access(out, &extras->prefix, location, plist_dapl(location->access)));
     return find_spaces(out, extras, request, dxpl);
 }

@@ -169,7 +169,7 @@ static const struct location *starting_point(hid_t id)
 status path_open(struct location *out, hid_t from_id, const char *name, hid_t lapl)
 {
     const struct location *from = starting_point(from_id);
-    return from ? path_open_at(out, from, name, lapl) : error_latest()->code;
+    return from ? path_open_at(out, from, name, lapl) : E_IDENTIFIER;
 }
 
 status path_open_nth(struct location *out, hid_t from, const char *name, H5_index_t index_by,
@@ -196,7 +196,7 @@ static status find_site(struct site *out, hid_t from_id, const char *name, struc
 {
     const struct location *from = starting_point(from_id);
     if (!from)
-        return error_latest()->code;
+        return E_IDENTIFIER;
     TRY(approach(out, &from, name, route));
     return out->group.object ? OK : location_copy(&out->group, from);
 }

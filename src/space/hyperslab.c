@@ -136,7 +136,7 @@ bool slab_clip(struct slab *out, struct slab slab, struct slab window)
 /* Intersects two regular hyperslabs without spelling them out, where the result is plainly one. */
 static bool try_clipping(struct space *space, const struct slab slabs[])
 {
-    struct slab clipped[MAX_RANK];
+    struct slab clipped[MAX_RANK] = {0};
     for (unsigned d = 0; d < space->extent.rank; d++) {
         struct slab a = slab_joined(space->slabs[d]);
         struct slab b = slab_joined(slabs[d]);

@@ -102,7 +102,7 @@ static void print_referent(hid_t file, H5R_type_t kind, const void *reference)
         printf("    null\n");
         return;
     }
-    print_dataset(NULL, object);
+    print_dataset(&(struct tree){0}, object);
     hid_t region = kind == H5R_OBJECT ? -1 : MUST(H5Rget_region(file, kind, reference));
     if (region >= 0) {
         OBSERVE(H5Sget_select_npoints(region));

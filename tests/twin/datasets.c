@@ -121,7 +121,7 @@ static void resize(int step)
         if (i == 0)
             refuse_bad_transfers(dataset);
         OBSERVE(H5Dset_extent(dataset, sizes[i]));
-        print_dataset(NULL, dataset);
+        print_dataset(&(struct tree){0}, dataset);
         MUST(H5Dclose(dataset));
     }
     hid_t row = MUST(H5Dopen2(file, "row", H5P_DEFAULT));

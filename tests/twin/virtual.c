@@ -94,7 +94,7 @@ static void read_every_way(hid_t file, const char *name, hid_t access)
     hsize_t dims[2];
     MUST(H5Sget_simple_extent_dims(space, dims, NULL));
     printf("%s is %d by %d\n", name, (int)dims[0], (int)dims[1]);
-    print_dataset(NULL, dataset);
+    print_dataset(&(struct tree){0}, dataset);
     for (int round = 0; round < SELECTIONS && dims[0] * dims[1] > 0; round++)
         read_drawn(dataset, space, dims, round);
     MUST(H5Sclose(space) | H5Dclose(dataset));
@@ -133,7 +133,7 @@ static void write_through(hid_t file)
     OBSERVE(H5Dwrite(dataset, H5T_NATIVE_INT, memory, unmapped, H5P_DEFAULT, values));
     OBSERVE(H5Dset_extent(dataset, DIMS(7, 8)));
     OBSERVE(H5Dset_extent(dataset, DIMS(9, 8)));
-    print_dataset(NULL, dataset);
+    print_dataset(&(struct tree){0}, dataset);
     MUST(H5Sclose(mapped) | H5Sclose(unmapped) | H5Sclose(memory) | H5Dclose(dataset));
 }
 

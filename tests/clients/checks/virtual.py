@@ -1,14 +1,16 @@
 """virtual.py write|read: a virtual dataset in the oldest and the newest form of its mappings."""
+import importlib
 import sys
+from typing import Any
 
-import h5py
-import numpy
+h5py: Any = importlib.import_module("h5py")
+numpy: Any = importlib.import_module("numpy")
 
 ROWS = numpy.arange(24, dtype="i4").reshape(6, 4)
 SOURCES = ["a_long_file_name.h5"] * 2 + [".", "b.h5", "a_long_file_name.h5", "."]
 
 
-def write(name, bound):
+def write(name: str, bound: str) -> None:
     layout = h5py.VirtualLayout(ROWS.shape, ROWS.dtype)
     for row, source in enumerate(SOURCES):
         layout[row] = h5py.VirtualSource(source, "a_long_dataset_name", ROWS.shape)[row]
@@ -17,7 +19,7 @@ def write(name, bound):
         file.create_virtual_dataset("v", layout)
 
 
-def read(name):
+def read(name: str) -> None:
     with h5py.File(name, "r") as file:
         assert (file["v"][...] == ROWS).all()
         assert [source.file_name for source in file["v"].virtual_sources()] == SOURCES
