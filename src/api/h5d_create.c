@@ -101,13 +101,14 @@ static status fit_to_file(struct creation *creation, hid_t type_id, struct file 
     type_release(TAKE(request->type.type));
     TRY(id_stored_type(&request->type, type_id, file));
     TRY(dataset_check_request(request));
-    if (type_uses_heap(request->type.type)) {
+    bool has_variable_length = request->type.type->uses_heap;
+    if (has_variable_length) {
         REQUIRE(fill->fill_time != H5D_FILL_TIME_NEVER, E_ARGUMENT,
                 "variable-length data cannot have a fill time of never");
         fill->fill_time = H5D_FILL_TIME_ALLOC;
     }
     REQUIRE(fill->state != H5D_FILL_VALUE_UNDEFINED || fill->fill_time != H5D_FILL_TIME_ALLOC ||
-                type_uses_heap(request->type.type),
+                has_variable_length,
             E_ARGUMENT, "the fill value is to be written, but it is undefined");
     REQUIRE(request->layout != H5D_COMPACT || fill->alloc_time == H5D_ALLOC_TIME_EARLY, E_ARGUMENT,
             "a compact dataset must have early allocation");
