@@ -283,6 +283,8 @@ status commit_write(struct commit *commit)
     TRY(sort_claims(file));
     TRY(write_objects(commit));
     TRY(buffer_status(&commit->outcome));
+    VECTOR_EACH (borrowed, claims_borrowed(file->claims))
+        TRY(medium_release(&file->medium, borrowed->address, borrowed->size));
     TRY(garbage_release(file));
     TRY(heap_seal(file, file->team->size == 1));
     TRY(mark_end(file));

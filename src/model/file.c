@@ -73,6 +73,22 @@ status file_load(struct file *file)
     return leads ? superblock_begin_updates(&file->superblock, &file->medium) : OK;
 }
 
+static status read_claims(void *file, uint64_t address, void *bytes, size_t size)
+{
+    return storage_read(((struct file *)file)->medium.storage, address, bytes, size);
+}
+
+static status write_claims(void *file, uint64_t address, const void *bytes, size_t size)
+{
+    return storage_write(((struct file *)file)->medium.storage, address, bytes, size);
+}
+
+status file_open_claims(struct file *file, uint64_t *ticket)
+{
+    return claims_open(&file->claims, ticket, file->team, file->number, file->path,
+                       file->medium.end, (struct claims_io){file, read_claims, write_claims});
+}
+
 status file_refresh(struct file *file)
 {
     TRY(file_check_usable(file));

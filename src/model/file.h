@@ -75,6 +75,9 @@ MUST_CHECK status file_format(struct file *file, const struct file_blueprint *bl
 /* Reads the superblock. */
 MUST_CHECK status file_load(struct file *file);
 
+/* As claims_open, once the file has been formatted or loaded. */
+MUST_CHECK status file_open_claims(struct file *file, uint64_t *ticket);
+
 /* For a reader: moves to the file's latest commit. */
 MUST_CHECK status file_refresh(struct file *file);
 

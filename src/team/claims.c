@@ -1,40 +1,8 @@
-#include "team/claims.h"
-
 #include "base/checked.h"
-#include "team/board.h"
-#include "team/ledger.h"
-
-enum { LOCKS = 1024, SPARE_SIZES = 16, COORDS_MAX = 32 };
+#include "team/claims_state.h"
 
 /* The memory that the stages of one file may take. */
 static const uint64_t STAGE_BUDGET_PER_RANK = 16 * MIB, STAGE_BUDGET_LEAST = 32 * MIB;
-
-/* The part that a commit clears. */
-struct interval {
-    struct ledger ledger;
-    uint64_t common[CLAIMS_COMMON_SIZE / sizeof(uint64_t)];
-    uint64_t stage_bytes;
-    struct {
-        uint64_t size, first; /* Freed stages of one size, chained through their first bytes. */
-    } spare[SPARE_SIZES];
-};
-
-struct root {
-    atomic_uint_least64_t end, changes;
-    struct interval interval;
-    atomic_uint locks[LOCKS];
-};
-
-struct claims {
-    struct team *team;
-    struct claims *next;
-    uint32_t file;
-    struct arena arena;
-    struct root *root;
-    struct board board;
-    struct buffer unpublished; /* Claims put by this rank, across hosts. */
-    bool end_unpublished;
-};
 
 static bool owns_arena(const struct team *team)
 {
@@ -47,7 +15,7 @@ static bool uses_board(const struct claims *claims, enum claim_mode mode)
 }
 
 status claims_open(struct claims **out, uint64_t *ticket, struct team *team, uint32_t file,
-                   const char *path, uint64_t end)
+                   const char *path, uint64_t end, struct claims_io io)
 {
     AUTO_FREE struct claims *claims = calloc(1, sizeof *claims);
     REQUIRE_MEMORY(claims);
@@ -55,6 +23,7 @@ status claims_open(struct claims **out, uint64_t *ticket, struct team *team, uin
                          : arena_join(&claims->arena, team, *ticket));
     claims->team = team;
     claims->file = file;
+    claims->shelf.io = io;
     claims->root = arena_root(&claims->arena);
     if (owns_arena(team))
         atomic_store(&claims->root->end, end);
@@ -75,6 +44,8 @@ void claims_close(struct claims *claims)
     arena_close(&claims->arena);
     board_close(&claims->board);
     buffer_free(&claims->unpublished);
+    shelf_clear(&claims->shelf);
+    VECTOR_FREE(&claims->borrowed);
     free(claims);
 }
 
@@ -82,6 +53,8 @@ status claims_reset(struct claims *claims, uint64_t end)
 {
     claims->unpublished.size = 0;
     claims->end_unpublished = false;
+    claims->unshelvable = claims->borrowed.count = 0;
+    shelf_clear(&claims->shelf);
     if (!owns_arena(claims->team))
         return OK;
     TRY(arena_lock(&claims->arena));
@@ -106,7 +79,8 @@ static struct digest board_key(const struct claims *claims, const struct claim_k
 
 bool claims_any(const struct claims *claims)
 {
-    return atomic_load_explicit(&claims->root->interval.ledger.count, memory_order_acquire) > 0;
+    return atomic_load_explicit(&claims->root->interval.ledger.count, memory_order_acquire) > 0 ||
+           claims->shelf.runs.count > 0;
 }
 
 uint64_t claims_changes(const struct claims *claims)
@@ -126,10 +100,12 @@ status claims_get(struct claim *out, struct claims *claims, const struct claim_k
             *out = *found;
         arena_unlock(&claims->arena);
     }
+    if (out->version == 0 && claims->shelf.runs.count > 0)
+        TRY(shelf_get(out, &claims->shelf, key));
     return uses_board(claims, mode) ? board_get(out, &claims->board, board_key(claims, key)) : OK;
 }
 
-static status keep_if_newer(struct claims *claims, const struct claim_key *key, struct claim claim)
+status claims_keep_if_newer(struct claims *claims, const struct claim_key *key, struct claim claim)
 {
     TRY(arena_lock(&claims->arena));
     struct claim *kept;
@@ -155,12 +131,9 @@ status claims_put(struct claims *claims, const struct claim_key *key, struct cla
         REQUIRE_MEMORY(room);
         if (mode == ALONE)
             TRY(board_put(&claims->board, board_key(claims, key), claim));
-        buffer_put(record, &key->store, sizeof key->store);
-        buffer_put(record, &claim, sizeof claim);
-        buffer_put_uint(record, key->rank, 1);
-        buffer_put(record, key->coords, coords_size);
+        claim_record_put(record, key, claim);
     }
-    return keep_if_newer(claims, key, claim);
+    return claims_keep_if_newer(claims, key, claim);
 }
 
 status claims_lock(struct claims *claims, const struct claim_key *key, enum claim_mode mode)
@@ -224,75 +197,6 @@ status claims_extend_together(uint64_t *address, bool *more, struct claims *clai
     atomic_store(&claims->root->end, end);
     *address = start + before[SIZE];
     *more = total[MORE] > 0;
-    return OK;
-}
-
-static bool has_unpublished(const struct claims *claims)
-{
-    return claims->unpublished.size > 0 || claims->end_unpublished;
-}
-
-bool claims_unpublished(const struct team *team)
-{
-    for (const struct claims *claims = team->claims; claims && !team->one_host;
-         claims = claims->next)
-        if (has_unpublished(claims))
-            return true;
-    return false;
-}
-
-static status absorb(struct claims *claims, uint64_t end, struct bytes records)
-{
-    atomic_store(&claims->root->end, max_u64(claims_end(claims), end));
-    struct cursor c = cursor_over(records.data, records.size);
-    while (cursor_left(&c) > 0) {
-        uint64_t coords[COORDS_MAX];
-        struct claim_key key = {.coords = coords};
-        key.store.low = cursor_u64(&c);
-        key.store.high = cursor_u64(&c);
-        const uint8_t *encoded = cursor_take(&c, sizeof(struct claim));
-        key.rank = cursor_u8(&c);
-        REQUIRE(encoded && key.rank <= COORDS_MAX, E_MPI, "a claim arrived damaged");
-        for (unsigned i = 0; i < key.rank; i++)
-            coords[i] = cursor_u64(&c);
-        struct claim claim;
-        memcpy(&claim, encoded, sizeof claim);
-        TRY(keep_if_newer(claims, &key, claim));
-    }
-    return OK;
-}
-
-static status absorb_all(struct team *team, const struct buffer *all)
-{
-    struct cursor c = cursor_over(all->data, all->size);
-    while (cursor_left(&c) > 0) {
-        uint32_t file = cursor_u32(&c);
-        uint64_t end = cursor_u64(&c);
-        struct bytes records = cursor_sized(&c);
-        for (struct claims *claims = team->claims; claims; claims = claims->next)
-            if (claims->file == file)
-                TRY(absorb(claims, end, records));
-    }
-    return OK;
-}
-
-status claims_publish(struct team *team)
-{
-    CLEANUP(buffer_free) struct buffer mine = {0}, all = {0};
-    for (const struct claims *claims = team->claims; claims; claims = claims->next) {
-        if (has_unpublished(claims)) {
-            buffer_put_uint(&mine, claims->file, 4);
-            buffer_put_uint(&mine, claims_end(claims), 8);
-            buffer_put_sized(&mine, buffer_bytes(&claims->unpublished));
-        }
-    }
-    TRY(team_gather(&all, team, mine.failed ? (struct bytes){0} : buffer_bytes(&mine)));
-    TRY(team_agree(team, mine.failed ? buffer_status(&mine) : absorb_all(team, &all)));
-    for (struct claims *claims = team->claims; claims; claims = claims->next) {
-        claims->unpublished.size = 0;
-        claims->end_unpublished = false;
-    }
-    team->board_epoch++;
     return OK;
 }
 
@@ -368,12 +272,18 @@ void claim_list_free(struct claim_list *list)
 status claims_list(struct claim_list *out, struct claims *claims, struct digest store)
 {
     TRY(arena_lock(&claims->arena));
-    return unlocking(claims,
-                     ledger_list(out, &claims->root->interval.ledger, &claims->arena, store));
+    TRY(unlocking(claims, ledger_list(out, &claims->root->interval.ledger, &claims->arena, store)));
+    return shelf_list(out, &claims->shelf, store);
 }
 
 status claims_stores(store_list *out, struct claims *claims)
 {
     TRY(arena_lock(&claims->arena));
-    return unlocking(claims, ledger_stores(out, &claims->root->interval.ledger, &claims->arena));
+    TRY(unlocking(claims, ledger_stores(out, &claims->root->interval.ledger, &claims->arena)));
+    return shelf_stores(out, &claims->shelf);
+}
+
+const borrowed_list *claims_borrowed(const struct claims *claims)
+{
+    return &claims->borrowed;
 }

@@ -32,9 +32,16 @@ struct claim {
 
 struct claims;
 
+/* How the claims reach their file. */
+struct claims_io {
+    void *context;
+    status (*read)(void *context, uint64_t address, void *bytes, size_t size);
+    status (*write)(void *context, uint64_t address, const void *bytes, size_t size);
+};
+
 /* Rank zero opens first and passes *ticket to the others. `file` numbers the file in its team. */
 MUST_CHECK status claims_open(struct claims **out, uint64_t *ticket, struct team *team,
-                              uint32_t file, const char *path, uint64_t end);
+                              uint32_t file, const char *path, uint64_t end, struct claims_io io);
 void claims_close(struct claims *claims); /* NULL is allowed. */
 
 /* Starts afresh after a commit. Rank zero calls it before the others. */
@@ -99,6 +106,14 @@ MUST_CHECK status claims_list(struct claim_list *out, struct claims *claims, str
 
 typedef VECTOR(struct digest) store_list;
 MUST_CHECK status claims_stores(store_list *out, struct claims *claims);
+
+/* File space in which claims are kept, and which the commit frees when it has done with them. */
+struct borrowed {
+    uint64_t address, size;
+};
+
+typedef VECTOR(struct borrowed) borrowed_list;
+const borrowed_list *claims_borrowed(const struct claims *claims);
 
 bool claims_any(const struct claims *claims);
 

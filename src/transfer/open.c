@@ -86,8 +86,7 @@ static status prepare(struct file *file, uint64_t *ticket, const struct open_req
     TRY(blank ? file_format(file, &request->blueprint) : file_load(file));
     if (!file->writable)
         return OK;
-    return claims_open(&file->claims, ticket, file->team, file->number, file->path,
-                       file->medium.end);
+    return file_open_claims(file, ticket);
 }
 
 /* New space is taken to read as zeros, so what a killed job left beyond the end must go. */
