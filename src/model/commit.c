@@ -8,6 +8,7 @@
 #include "model/extent.h"
 #include "model/garbage.h"
 #include "model/heap.h"
+#include "model/moves.h"
 
 /* The outcome that rank zero sends is a list of these. */
 enum news {
@@ -75,7 +76,7 @@ static status write_links(bool *changed, struct object *group)
             TRY(medium_allocate(&entry->target->address, medium, HEADER_RESERVED_ANCHOR, true));
         if (entry->target)
             change.link.address = entry->target->address;
-        if (edit->present || edit->masks)
+        if (edit->present || (edit->masks && !group->fate.removes_last))
             TRY(VECTOR_PUSH(&changes, change));
     }
     *changed |= changes.count > 0 || group->next_link_order >= 0;
@@ -119,7 +120,7 @@ static status write_comment(bool *changed, struct object *object)
 static status write_object(struct commit *commit, struct object *object)
 {
     struct header *header = &object->header;
-    bool changed = false;
+    bool changed = object->fate.removes_last;
     medium_trim(&object->file->medium);
     if (object->kind == OBJECT_DATASET)
         TRY(dataset_commit(&changed, object));
@@ -130,7 +131,8 @@ static status write_object(struct commit *commit, struct object *object)
     if (!changed && !object_is_new(object) && (links == header->link_count || object->orphan))
         return OK;
 
-    header->link_count = links;
+    if (!commit->moves || links > header->link_count || object_is_new(object) || object->orphan)
+        header->link_count = links;
     header->address = object->address;
     if (header->options.track_times && !object_is_new(object))
         header->access_time = header->change_time = (uint32_t)time(NULL);
@@ -158,18 +160,16 @@ static status destroy_object(struct commit *commit, struct object *object)
     return header_destroy(&object->header, medium);
 }
 
-/* The order in which old objects are switched. If the job dies partway, an object that moved is
- * under both names rather than neither, and no link count is too low. */
-enum turn { TURN_GAINS_LINKS, TURN_PLAIN, TURN_REMOVES_LINKS, TURN_LOSES_LINKS, TURNS };
+/* The order in which old objects are switched, so that no link count is ever too low. */
+enum { TURN_GAINS_LINKS, TURN_PLAIN, TURN_LOSES_LINKS, TURNS = MOVE_TURNS };
 
-static enum turn turn_of(const struct object *object)
+static unsigned turn_of(const struct commit *commit, const struct object *object)
 {
-    if (object->fate.links != object->header.link_count)
-        return object->fate.links > object->header.link_count ? TURN_GAINS_LINKS : TURN_LOSES_LINKS;
-    for (const struct edit *edit = object->links.first; edit; edit = edit->next)
-        if (edit->masks)
-            return TURN_REMOVES_LINKS;
-    return TURN_PLAIN;
+    if (commit->moves)
+        return object->fate.turn;
+    if (object->fate.links == object->header.link_count)
+        return TURN_PLAIN;
+    return object->fate.links > object->header.link_count ? TURN_GAINS_LINKS : TURN_LOSES_LINKS;
 }
 
 static status write_objects(struct commit *commit)
@@ -180,13 +180,14 @@ static status write_objects(struct commit *commit)
     for (size_t i = file->edited.count; i-- > 0;) {
         struct object *object = file->edited.items[i];
         turns[i] =
-            (uint8_t)(object->fate.doomed || object_is_new(object) ? TURNS : turn_of(object));
+            (uint8_t)(object->fate.doomed || object_is_new(object) ? TURNS
+                                                                   : turn_of(commit, object));
         if (object->fate.doomed)
             TRY_IN(destroy_object(commit, object), "deleting %s", object_path(object));
         else if (object_is_new(object))
             TRY_IN(write_object(commit, object), "%s", object_path(object));
     }
-    for (enum turn turn = 0; turn < TURNS; turn++) {
+    for (unsigned turn = 0; turn < TURNS; turn++) {
         TRY(medium_fence(&file->medium));
         for (size_t i = 0; i < file->edited.count; i++)
             if (turns[i] == turn)
@@ -277,16 +278,37 @@ static status reclaim(struct commit *commit)
     return mark_end(file);
 }
 
+static status begin_moves(struct file *file)
+{
+    TRY(moves_raise_counts(file));
+    TRY(mark_end(file));
+    return moves_adopt_counts(file);
+}
+
+/* Leaves the last step in the batch. */
+static status finish_moves(struct file *file)
+{
+    TRY(mark_end(file));
+    TRY(moves_remove_links(file));
+    TRY(mark_end(file));
+    return moves_lower_counts(file);
+}
+
 status commit_write(struct commit *commit)
 {
     struct file *file = commit->file;
     TRY(sort_claims(file));
+    commit->moves = moves_plan(file);
+    if (commit->moves)
+        TRY(begin_moves(file));
     TRY(write_objects(commit));
     TRY(buffer_status(&commit->outcome));
     VECTOR_EACH (borrowed, claims_borrowed(file->claims))
         TRY(medium_release(&file->medium, borrowed->address, borrowed->size));
     TRY(garbage_release(file));
     TRY(heap_seal(file, file->team->size == 1));
+    if (commit->moves)
+        TRY(finish_moves(file));
     TRY(mark_end(file));
     TRY(reclaim(commit));
     return claims_reset(file->claims, file->medium.end);

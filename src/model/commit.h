@@ -5,6 +5,7 @@
 
 struct commit {
     struct file *file;
+    bool moves;              /* It follows moves.h. */
     bool closing;            /* No rank will use the file again, so nothing counts as open. */
     bool shortened;          /* The file ends sooner than it did. */
     bool differ;             /* The ranks' edits are not all the same. */

@@ -188,11 +188,27 @@ uint64_t file_alignment_for(const struct file *file, uint64_t size)
     return size >= file->alignment_threshold ? max_u64(file->alignment, 1) : 1;
 }
 
+/* Each commit replaces a few index nodes. Data in their room would leave useless slivers. */
+enum { NODES_A_COMMIT = 8 };
+
+static bool suits_next_commit(const struct file *file, struct stretch room, uint64_t size)
+{
+    uint64_t node = file->medium.node_size;
+    return room.size != size && room.size <= NODES_A_COMMIT * node && room.size % node == 0;
+}
+
 bool file_reuse(uint64_t *address, struct file *file, uint64_t size)
 {
     file->bytes_allocated += size;
-    return file->medium.free.total >= size && file_alignment_for(file, size) == 1 &&
-           free_space_take(address, &file->medium.free, size);
+    struct stretch found;
+    if (file_alignment_for(file, size) > 1 || !free_space_find(&found, &file->medium.free, size))
+        return false;
+    for (int left = NODES_A_COMMIT; left > 0 && suits_next_commit(file, found, size); left--)
+        if (!free_space_find_next(&found, &file->medium.free, size))
+            return false;
+    free_space_take_from(&file->medium.free, found, size);
+    *address = found.address;
+    return true;
 }
 
 status file_check_end(const struct file *file, uint64_t end)

@@ -23,6 +23,10 @@ struct fate {
     bool doomed, lost_link;
     bool abandoned; /* An earlier commit left no way to it. */
     int64_t links;
+    int64_t gained;          /* How many of them are new. */
+    struct object *receiver; /* A group that gives it one of those. */
+    unsigned turn;           /* These two order a commit that moves objects: see moves.h. */
+    bool removes_last;
     struct removal {
         struct object *group;
         struct link_edit *edit;

@@ -12,6 +12,7 @@ static void fate_begin(struct object *object)
     fate->lost_link = object->pins < 0;
     fate->doomed = false;
     fate->abandoned = object->orphan;
+    fate->gained = 0;
     fate->removal = (struct removal){0};
     fate->links_given[0] = fate->links_given[1] = NULL;
     fate->named_by_all = false;
@@ -55,6 +56,7 @@ static status count_edit(struct object *group, struct link_edit *edit)
     } else if (target) {
         struct fate *fate = &target->fate;
         fate->links++;
+        fate->gained++;
         fate->named_by_all |= fate->creators && edit->edit.authors &&
                               ranks_contain(edit->edit.authors, fate->creators);
         note_link_given(fate, edit);
@@ -92,6 +94,7 @@ static status count_share(object_list *unlinked, struct file *file, uint64_t add
     struct object *type;
     TRY(counted_object(&type, file, &(struct entry){.link.address = address}));
     type->fate.links += change;
+    type->fate.gained += change > 0;
     type->fate.lost_link |= change < 0;
     return unlinked && type->fate.links == 0 && is_unlinked(type) ? VECTOR_PUSH(unlinked, type)
                                                                   : OK;

@@ -154,6 +154,25 @@ bool free_space_find(struct stretch *out, const struct free_space *space, uint64
     return false;
 }
 
+static bool find_above(struct stretch *out, const struct free_node *node, struct stretch wanted)
+{
+    if (!node || node->largest < wanted.size)
+        return false;
+    if (node->stretch.address <= wanted.address)
+        return find_above(out, node->child[HIGHER], wanted);
+    if (find_above(out, node->child[LOWER], wanted))
+        return true;
+    if (node->stretch.size < wanted.size)
+        return find_above(out, node->child[HIGHER], wanted);
+    *out = node->stretch;
+    return true;
+}
+
+bool free_space_find_next(struct stretch *found, const struct free_space *space, uint64_t size)
+{
+    return find_above(found, space->root, (struct stretch){found->address, size});
+}
+
 void free_space_take_from(struct free_space *space, struct stretch found, uint64_t size)
 {
     struct stretch rest = {found.address + size, found.size - size};

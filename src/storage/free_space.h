@@ -26,6 +26,9 @@ bool free_space_take(uint64_t *address, struct free_space *space, uint64_t size)
 /* The lowest stretch of at least `size` bytes, left in place; false if there is none. */
 bool free_space_find(struct stretch *out, const struct free_space *space, uint64_t size);
 
+/* Moves on to the next such stretch. */
+bool free_space_find_next(struct stretch *found, const struct free_space *space, uint64_t size);
+
 /* Takes the first `size` bytes of a stretch that free_space_find has just given. */
 void free_space_take_from(struct free_space *space, struct stretch found, uint64_t size);
 

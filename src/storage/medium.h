@@ -40,6 +40,7 @@ struct medium {
     uint64_t page_size;     /* Of a paged file; otherwise zero. */
     bool durable;           /* A commit survives the loss of any writes since its last sync. */
     bool follows_writer;    /* It is read while a SWMR writer has it open. */
+    uint64_t node_size;     /* Of the latest large structure: the next commit will want more. */
     uint64_t end;           /* Reads stop here; allocation raises it when `free` has no room. */
     struct free_space free; /* What allocation draws on first. */
     stretch_list released;  /* What the batch makes unused. The caller empties it after a commit. */

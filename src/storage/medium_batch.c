@@ -129,6 +129,8 @@ static status place(uint64_t *address, struct medium *medium, struct request blo
 
 status medium_allocate(uint64_t *address, struct medium *medium, uint64_t size, bool patchable)
 {
+    if (size >= KIB)
+        medium->node_size = size;
     uint64_t page = medium->page_size;
     uint64_t whole = page > 0 && size > page ? round_up(size, page) : size;
     TRY(place(address, medium, (struct request){whole, patchable && size <= MEDIUM_PAGE}));

@@ -23,6 +23,7 @@ enum word {
     REMOVALS,
     STILL_OPEN,
     FAILED,
+    UNSTORED,
     BROKEN,
     SYNC,
     DURABLE,
@@ -136,20 +137,19 @@ static status commit_if_changed(struct failure *first, struct file *file,
 {
     if (summary[SYNC] || (summary[DURABLE] && summary[CHANGED]))
         TRY(sync_data(file, summary[CHANGED]));
-    if (summary[FAILED]) /* The old values may be all that there is. */
-        garbage_forget(file);
-    else if (summary[GARBAGE] && file->team->size > 1)
+    if (summary[GARBAGE] && !summary[FAILED] && file->team->size > 1)
         TRY(garbage_gather(file));
     if (summary[SPARE_SPACE] && !summary[STILL_OPEN])
         TRY(free_share(file, true));
     return summary[CHANGED] ? commit_changes(first, file, summary) : OK;
 }
 
-/* Data that cannot be stored is reported, but does not hold back the rest of the file. */
+/* Writes that have succeeded must all be in the commit. While any cannot be stored, there is none,
+ * and the next flush tries again. */
 static void finish_writes(uint64_t words[WORDS], struct file *file)
 {
     if (file->writable && file->broken.code == OK) {
-        (void)error_keep(&file->unreported, stages_settle(file, TOGETHER));
+        words[UNSTORED] = !error_keep(&file->unreported, stages_settle(file, TOGETHER));
         if (error_keep(&file->broken, small_io_settle(file)) &&
             error_keep(&file->broken, heap_seal(file, file->team->size == 1)))
             (void)error_keep(&file->broken, summarise(words, file));
@@ -173,10 +173,11 @@ status flush_together(struct file *file, bool sync)
     if (words[FAILED]) {
         (void)error_keep(&first, team_agree(team, error_restore(&file->unreported)));
         file->unreported.code = OK;
+        garbage_forget(file); /* The old values may be all that there is. */
     }
     if (words[BROKEN])
         (void)error_keep(&file->broken, team_agree(team, error_restore(&file->broken)));
-    else
+    else if (!words[UNSTORED])
         (void)error_keep(&file->broken, commit_if_changed(&first, file, words));
 
     if (file->broken.code != OK)
