@@ -68,7 +68,8 @@ struct dcpl {
     void *fill_value;
     bool unfiltered_edges;                 /* Partial chunks skip the filters. */
     VECTOR(struct external_file) external; /* Owned; see plist_add_external. */
-    struct mappings *mappings;             /* Holds a reference; may be NULL. */
+    bool implied_virtual;      /* H5Pset_virtual set the layout, which leaves allocation late. */
+    struct mappings *mappings; /* Holds a reference; may be NULL. */
 };
 
 /* Dataset access. */

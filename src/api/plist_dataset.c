@@ -6,7 +6,7 @@ void layout_reset(struct dcpl *dcpl, H5D_layout_t layout)
 {
     dcpl->layout = layout;
     dcpl->chunk_rank = 0;
-    dcpl->unfiltered_edges = false;
+    dcpl->unfiltered_edges = dcpl->implied_virtual = false;
     mappings_release(TAKE(dcpl->mappings));
 }
 
@@ -97,7 +97,9 @@ H5D_alloc_time_t plist_alloc_time(const struct dcpl *dcpl)
         return dcpl->alloc_time;
     if (dcpl->layout == H5D_COMPACT)
         return H5D_ALLOC_TIME_EARLY;
-    return dcpl->layout == H5D_CONTIGUOUS ? H5D_ALLOC_TIME_LATE : H5D_ALLOC_TIME_INCR;
+    bool late =
+        dcpl->layout == H5D_CONTIGUOUS || (dcpl->layout == H5D_VIRTUAL && dcpl->implied_virtual);
+    return late ? H5D_ALLOC_TIME_LATE : H5D_ALLOC_TIME_INCR;
 }
 
 herr_t H5Pset_alloc_time(hid_t id, H5D_alloc_time_t time)

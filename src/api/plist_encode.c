@@ -52,7 +52,7 @@ void code_constant(struct coder *coder, uint8_t value)
 
 void code_bytes(struct coder *coder, void *bytes, size_t size)
 {
-    if (coder->failure != OK || size == 0)
+    if (coder->failure != OK || size == 0 || !bytes)
         return;
     const uint8_t *field = coder->decoding ? cursor_take(&coder->in, size) : NULL;
     if (field)

@@ -124,7 +124,7 @@ static status encode_fill_value(struct coder *coder, const struct dcpl *dcpl)
 {
     REQUIRE(!type_uses_heap(dcpl->fill_type), E_UNSUPPORTED,
             "Tutti does not support encoding a fill value of variable length");
-    hid_t id = type_register(type_retain(dcpl->fill_type));
+    hid_t id = type_register(dcpl->fill_type);
     size_t size = 0;
     code_bytes(coder, dcpl->fill_value, type_size(dcpl->fill_type));
     bool encoded = id >= 0 && H5Tencode(id, NULL, &size) == 0;
@@ -156,16 +156,16 @@ void code_fill(struct coder *coder, struct plist *list)
 {
     struct dcpl *dcpl = &list->dcpl;
     H5D_alloc_time_t time = plist_alloc_time(dcpl);
-    if (dcpl->mappings && dcpl->alloc_time == H5D_ALLOC_TIME_DEFAULT)
-        time = H5D_ALLOC_TIME_LATE; /* As H5Pset_virtual leaves it in stock. */
     CODE_UP_TO(coder, time, 1, H5D_ALLOC_TIME_INCR);
     CODE_UP_TO(coder, dcpl->fill_time, 1, H5D_FILL_TIME_IFSET);
     uint64_t size = dcpl->fill_state == H5D_FILL_VALUE_UNDEFINED ? UINT64_MAX
                     : dcpl->fill_value                           ? type_size(dcpl->fill_type)
                                                                  : 0;
     CODE(coder, size, 8);
-    if (coder->decoding)
+    if (coder->decoding) {
         dcpl->alloc_time = time;
+        dcpl->implied_virtual = time == H5D_ALLOC_TIME_LATE;
+    }
     if (size == UINT64_MAX)
         dcpl->fill_state = H5D_FILL_VALUE_UNDEFINED;
     else if (size > 0 && coder->failure == OK)

@@ -97,8 +97,11 @@ herr_t H5Pset_virtual(hid_t id, hid_t virtual_space, const char *file, const cha
     if (!source || !VALID(file && dataset, "the name of the source file or dataset is NULL") ||
         mappings_add(&list->dcpl.mappings, target, file, dataset, source) != OK)
         return -1;
+    if (list->dcpl.layout == H5D_VIRTUAL)
+        return 0;
     struct mappings *mappings = TAKE(list->dcpl.mappings);
     layout_reset(&list->dcpl, H5D_VIRTUAL);
+    list->dcpl.implied_virtual = true;
     list->dcpl.mappings = mappings;
     return 0;
 }

@@ -2,7 +2,7 @@
  * there, and what the file decodes to must equal the list. */
 #include <unistd.h>
 
-#include "observe.h"
+#include "../../twin/observe.h"
 
 enum { ROOM = 4096 };
 

@@ -1,5 +1,5 @@
 /* The properties of virtual, external and appended datasets, and the facts of an open file. */
-#include "observe.h"
+#include "../../twin/observe.h"
 
 static void sources(void)
 {
@@ -28,6 +28,10 @@ static void sources(void)
     OBSERVE(H5Pset_virtual(list, four, "f", "d", five));
     OBSERVE(H5Pset_virtual(list, four, "file", "d", four));
     OBSERVE(H5Pget_layout(list));
+    MUST(H5Pset_layout(list, H5D_CONTIGUOUS) | H5Pset_virtual(list, four, "file", "d", four));
+    H5D_alloc_time_t time;
+    MUST(H5Pget_alloc_time(list, &time));
+    OBSERVE(time);
     OBSERVE(H5Pget_virtual_filename(list, 0, name, sizeof name));
     puts(name);
     hid_t copy = MUST(H5Pcopy(list));

@@ -3,7 +3,7 @@
 #include <hdf5_hl.h>
 #include <string.h>
 
-#include "observe.h"
+#include "../../twin/observe.h"
 
 struct inverted {
     H5FD_t shell;
