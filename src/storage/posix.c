@@ -4,10 +4,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <linux/magic.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include "base/checked.h"
@@ -16,10 +18,13 @@
 /* Systems refuse or shorten a call that moves 2 GiB. */
 #define CALL_BYTES_MAX GIB
 
+#define LARGE_WRITE (256 * KIB)
+
 struct posix_file {
     struct storage storage;
     int descriptor;
     bool needs_locks;
+    enum { SYSTEM_UNKNOWN, SYSTEM_EXT4, SYSTEM_OTHER } system;
 };
 
 static int descriptor_of(const struct storage *storage)
@@ -61,9 +66,30 @@ static void remainder_zero(struct remainder left)
     }
 }
 
+/* ext4 takes a large write a third faster if its blocks are there already. Other file systems gain
+ * nothing, or lose. This is only a hint: the write itself reports any failure. */
+static void reserve_blocks(struct posix_file *file, uint64_t offset, const struct io_part *parts,
+                           size_t count)
+{
+    uint64_t size = 0;
+    for (size_t i = 0; i < count; i++)
+        size += parts[i].size;
+    if (size < LARGE_WRITE)
+        return;
+    struct statfs facts;
+    if (file->system == SYSTEM_UNKNOWN)
+        file->system = fstatfs(file->descriptor, &facts) == 0 && facts.f_type == EXT4_SUPER_MAGIC
+                           ? SYSTEM_EXT4
+                           : SYSTEM_OTHER;
+    if (file->system == SYSTEM_EXT4 && fallocate(file->descriptor, 0, (off_t)offset, (off_t)size))
+        file->system = SYSTEM_OTHER;
+}
+
 static status posix_transfer(struct storage *storage, enum io_direction direction, uint64_t offset,
                              const struct io_part *parts, size_t count)
 {
+    if (direction == IO_WRITE)
+        reserve_blocks((struct posix_file *)storage, offset, parts, count);
     struct remainder left = {parts, parts + count, 0};
     for (remainder_skip(&left, 0); left.part < left.end;) {
         struct iovec vectors[IOV_MAX];
