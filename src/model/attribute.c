@@ -273,6 +273,8 @@ status attribute_rename(struct object *owner, const char *from, const char *to)
     if (old->waiting.size > 0)
         buffer_put(&renamed->waiting, old->waiting.data, old->waiting.size);
     TRY(buffer_status(&renamed->waiting));
+    if (owner->file->team->size > 1)
+        TRY(attribute_recall_values(owner, renamed));
     TRY(attribute_install(owner, renamed));
     return attribute_delete(owner, from);
 }

@@ -74,3 +74,7 @@ MUST_CHECK status attribute_write(struct object *owner, struct attribute *attrib
 
 /* Moves the waiting values to the file's heap, during a commit. */
 MUST_CHECK status attribute_store_waiting(struct object *owner, struct attribute *attribute);
+
+/* The reverse, so that a renamed attribute equals one that another rank wrote with the same values.
+ */
+MUST_CHECK status attribute_recall_values(struct object *owner, struct attribute *attribute);

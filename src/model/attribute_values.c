@@ -121,3 +121,18 @@ status attribute_store_waiting(struct object *owner, struct attribute *attribute
     buffer_free(&attribute->waiting);
     return OK;
 }
+
+status attribute_recall_values(struct object *owner, struct attribute *attribute)
+{
+    if (attribute->waiting.size > 0 || !attribute->written || attribute->count == 0 ||
+        !type_uses_heap(attribute->type))
+        return OK;
+    AUTO_CONVERSION struct conversion *conversion = NULL;
+    TRY(conversion_plan(&conversion, attribute->type, attribute->type));
+    AUTO_FREE void *data = calloc(1, attribute->record.data.size);
+    REQUIRE_MEMORY(data);
+    TRY(run(conversion, data, attribute->record.data.data, owner->file, attribute,
+            &attribute->waiting));
+    replace_data(attribute, data);
+    return OK;
+}

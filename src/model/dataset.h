@@ -21,10 +21,12 @@ struct dataset {
 
     bool staged; /* This rank may have chunks of it in stages. */
     bool resized;
-    uint32_t shrunk;    /* A bit for each dimension that has shrunk since the last commit. */
-    uint32_t uncleared; /* The same for those whose data beyond the extent is still there. */
-    uint64_t regrowths; /* How many times that data has been cleared. */
-    bool asked;         /* This rank has resized it, last to `own`. */
+    uint32_t shrunk;     /* A bit for each dimension that has shrunk since the last commit. */
+    uint32_t uncleared;  /* The same for those whose data beyond the extent is still there. */
+    bool cut_own_writes; /* That data includes some that this rank wrote. */
+    bool wrote_late;     /* This rank wrote alone after another had begun to clear it. */
+    uint64_t regrowths;  /* How many times that data has been cleared. */
+    bool asked;          /* This rank has resized it, last to `own`. */
     uint64_t own[MAX_RANK];
     uint64_t cut[MAX_RANK];           /* The least that each of them has been. */
     uint64_t widest[MAX_RANK];        /* The most that each dimension was before a resize. */

@@ -85,6 +85,7 @@ static void note_shrink(struct dataset *dataset, unsigned d, uint64_t size)
     dataset->cut[d] = dataset->shrunk >> d & 1 ? min_u64(dataset->cut[d], size) : size;
     dataset->shrunk |= 1U << d;
     dataset->uncleared |= 1U << d;
+    dataset->cut_own_writes |= dataset->reach[d] > size;
     dataset->reach[d] = min_u64(dataset->reach[d], size);
     dataset->file->removals = true;
 }

@@ -32,6 +32,9 @@ typedef status (*chunk_clearer)(const struct job *job, void *context, size_t off
 MUST_CHECK status chunk_trim(const struct job *job, const uint64_t coords[], chunk_clearer clear,
                              void *context);
 
+/* Call when one rank of several has written chunks by itself. */
+MUST_CHECK status resize_note_lone_write(struct dataset *dataset);
+
 /* The caller holds the chunk's lock. */
 MUST_CHECK status chunk_remove(const struct job *job, const uint64_t coords[]);
 

@@ -87,6 +87,52 @@ static status clear_all(struct object *object)
     return OK;
 }
 
+/* Its version counts the clearings that any rank has begun. */
+static struct claim_key clearings_key(const struct dataset *dataset)
+{
+    return (struct claim_key){.store = key_derive(dataset->store, "cleared", strlen("cleared"))};
+}
+
+status resize_note_lone_write(struct dataset *dataset)
+{
+    struct claim_key key = clearings_key(dataset);
+    struct claim clearings;
+    TRY(claims_get(&clearings, dataset->file->claims, &key, ALONE));
+    dataset->wrote_late |= clearings.version > dataset->regrowths;
+    return OK;
+}
+
+static status count_clearing_locked(struct claims *claims, const struct claim_key *key)
+{
+    struct claim clearings;
+    TRY(claims_get(&clearings, claims, key, ALONE));
+    return claims_put(claims, key, clearings, ALONE);
+}
+
+static status begin_and_clear(struct object *object)
+{
+    struct claims *claims = object->file->claims;
+    struct claim_key key = clearings_key(object->dataset);
+    TRY(claims_lock(claims, &key, ALONE));
+    TRY(claims_unlock(claims, &key, ALONE, count_clearing_locked(claims, &key)));
+    return clear_all(object);
+}
+
+/* What this rank wrote after the clearing cannot be told from what quicker ranks wrote since. */
+static void report_late_write(const struct object *object)
+{
+    struct file *file = object->file;
+    status conflict =
+        FAIL(E_CONFLICT,
+             "%s: ranks disagree about dataset %s: rank %u wrote to a part of it that "
+             "other ranks had already cut off and grown again, and those values may "
+             "remain; put a barrier before H5Dset_extent",
+             file->path, object_path(object), file->team->rank);
+    error_warn("%s", error_latest()->text);
+    file_note_failure(file, conflict);
+    error_clear();
+}
+
 static status take_turn_locked(struct claim *out, struct claims *claims,
                                const struct claim_key *key)
 {
@@ -107,12 +153,14 @@ static status clear_once(struct object *object, const struct dataset *dataset)
     TRY(claims_unlock(file->claims, &key, ALONE, take_turn_locked(&claim, file->claims, &key)));
     if (claim.version == 0) {
         struct failure first = {0};
-        (void)error_keep(&first, clear_all(object));
+        (void)error_keep(&first, begin_and_clear(object));
         claim.version = CLEARING;
         (void)error_keep(&first, claims_put(file->claims, &key, claim, ALONE));
         file_note_failure(file, error_restore(&first));
         return first.code;
     }
+    if (dataset->wrote_late && dataset->cut_own_writes)
+        report_late_write(object);
     for (struct wait wait = {0}; claim.version < CLEARED; wait_pause_progressing(&wait, file->team))
         TRY(claims_get(&claim, file->claims, &key, ALONE));
     return OK;
@@ -129,6 +177,7 @@ static status prepare_regrowth(struct object *object, struct dataset *dataset)
     TRY(clear_once(object, dataset));
     dataset->regrowths++;
     dataset->uncleared = 0;
+    dataset->wrote_late = dataset->cut_own_writes = false;
     return OK;
 }
 

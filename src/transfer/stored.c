@@ -236,6 +236,8 @@ status stored_chunk_write(struct object *object, const uint64_t coords[], struct
                                   raw                            ? MASK_UNFILTERED_EDGE
                                   : dataset->pipeline.count == 0 ? 0
                                                                  : mask);
+    if (stored == OK && object->file->team->size > 1)
+        stored = resize_note_lone_write(dataset);
     file_note_failure(object->file, stored);
     return stored;
 }

@@ -157,6 +157,9 @@ static status move(const struct plan *plan, bool writing, bool collective, struc
         return meeting_transfer(&job, plan->transfer->followed, ready);
     TRY(ready);
     status moved = run_alone(&job);
+    if (writing && moved == OK && file->team->size > 1 && job.count > 0 &&
+        job.dataset->layout.kind == H5D_CHUNKED)
+        moved = resize_note_lone_write(job.dataset);
     if (writing)
         file_note_failure(file, moved);
     return moved;

@@ -100,6 +100,9 @@ static const struct story attributes[] = {
      "attribute \"a\" of /: kept the value of rank 1, not of rank 2", "/ group @a=text(short)"},
     {"attribute_written_by_one", "attribute / a i32; 2: assign / a 7; close", "",
      "/ group @a=i32(7)"},
+    {"attribute_rewritten_alike_and_renamed",
+     "attribute / a text x; flush; 0: assign / a x; relabel / a b; close", "",
+     "/ group @b=text(x)"},
     {"attribute_renamed", "attribute / a text x; flush; 1: relabel / a b; close", "",
      "/ group @b=text(x)"},
 };
@@ -207,6 +210,12 @@ static const struct story removals[] = {
      "dataset /d deflated i32 6; flush; 01: resize /d 2; 2: write /d 3 1 2 5; !close",
      "dataset /d: ranks 0-1 shrank it to (2), rank 2 wrote beyond that; it is kept",
      "/d i32(0 0 0 5 5)"},
+    {"written_after_others_cleared",
+     "dataset /d chunked i32 6; 02: resize /d 2; 02: resize /d 6; barrier; 1: write /d 4 1 1 7;"
+     "1: resize /d 2; 1: resize /d 6; !close",
+     "dataset /d: rank 1 wrote to a part of it that other ranks had already cut off and grown "
+     "again, and those values may remain; put a barrier before H5Dset_extent",
+     "/d i32(0 0 0 0 7 0)"},
     {"shrunk_while_grown_and_written",
      "dataset /d chunked i32 3; flush; 0: resize /d 2; 1: resize /d 4; 1: write /d 0 1 4 5; !close",
      "dataset /d: rank 0 shrank it to (2), rank 1 wrote beyond that; it is kept",
