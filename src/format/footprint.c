@@ -1,6 +1,7 @@
 /* A structure is as large as what destroying it would release, so that is tried and then undone. */
 #include "format/footprint.h"
 
+#include "base/checked.h"
 #include "format/attributes.h"
 #include "format/chunk_index.h"
 #include "format/global_heap.h"
@@ -118,9 +119,15 @@ static status destroy_layout(const struct header *header, struct medium *medium)
 status footprint_of_object(struct footprint *out, struct medium *medium,
                            const struct header *header)
 {
-    if (header_find(header, MESSAGE_LAYOUT))
-        return measure(out, medium, header, destroy_layout, destroy_layout_heap);
-    return measure(out, medium, header, links_destroy, links_destroy_heap);
+    TRY(header_find(header, MESSAGE_LAYOUT)
+            ? measure(out, medium, header, destroy_layout, destroy_layout_heap)
+            : measure(out, medium, header, links_destroy, links_destroy_heap));
+    /* Stock pads a local heap's prefix. The format does not promise that, so it is not released. */
+    size_t prefix = local_heap_prefix_size(medium->widths);
+    if (out->heap > 0 &&
+        (header_find(header, MESSAGE_SYMBOL_TABLE) || header_find(header, MESSAGE_EXTERNAL_FILES)))
+        out->heap += round_up(prefix, 8) - prefix;
+    return OK;
 }
 
 status footprint_of_attributes(struct footprint *out, struct medium *medium,

@@ -7,7 +7,7 @@
 /* A heap can be large, so a string is read alone, in a guess at its length that then grows. */
 enum { FIRST_GUESS = 64, GUESS_GROWTH = 8 };
 
-static size_t prefix_size(struct widths widths)
+size_t local_heap_prefix_size(struct widths widths)
 {
     return 8 + 2 * (size_t)widths.length + widths.offset;
 }
@@ -16,8 +16,8 @@ status local_heap_open(struct local_heap *out, struct medium *medium, uint64_t a
 {
     struct widths widths = medium->widths;
     const uint8_t *bytes;
-    TRY(medium_read(&bytes, medium, address, prefix_size(widths), "local heap"));
-    struct cursor c = cursor_over(bytes, prefix_size(widths));
+    TRY(medium_read(&bytes, medium, address, local_heap_prefix_size(widths), "local heap"));
+    struct cursor c = cursor_over(bytes, local_heap_prefix_size(widths));
     bool is_heap = cursor_match(&c, "HEAP") && cursor_u8(&c) == 0;
     cursor_take(&c, 3);
     struct stretch data;
@@ -49,6 +49,6 @@ status local_heap_string(const char **out, const struct local_heap *heap, uint64
 
 status local_heap_destroy(const struct local_heap *heap)
 {
-    TRY(medium_release(heap->medium, heap->address, prefix_size(heap->medium->widths)));
+    TRY(medium_release(heap->medium, heap->address, local_heap_prefix_size(heap->medium->widths)));
     return medium_release(heap->medium, heap->data.address, heap->data.size);
 }

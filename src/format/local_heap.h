@@ -11,6 +11,8 @@ struct local_heap {
     struct stretch data;
 };
 
+size_t local_heap_prefix_size(struct widths widths);
+
 MUST_CHECK status local_heap_open(struct local_heap *out, struct medium *medium, uint64_t address);
 
 /* The string at `offset`. It lasts as long as what medium_read returns. */

@@ -51,6 +51,8 @@ struct medium {
     struct medium_cache *cache;
     uint64_t reads, misses; /* Of the cache, since the caller last zeroed them. */
     struct medium_batch *batch;
+    bool has_committed;
+    uint64_t known_length; /* The file is at least this long. */
 };
 
 /* Frees the cache, the batch and the lists, but does not close the storage. */

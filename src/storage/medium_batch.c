@@ -199,6 +199,10 @@ static status write_fresh(struct medium *medium)
                 "two structures claim address %" PRIu64, write->address);
     }
     TRY(queue_write(medium, fresh, &medium->batch->padding));
+    if (fresh->writes.count > 0) {
+        const struct queued_write *last = &fresh->writes.items[fresh->writes.count - 1];
+        medium->known_length = max_u64(medium->known_length, last->address + last->size);
+    }
     fresh->writes.count = fresh->bytes.size = 0;
     return OK;
 }
@@ -252,9 +256,14 @@ status medium_release(struct medium *medium, uint64_t address, uint64_t size)
 /* A write does this because resizing is collective under MPI-IO. */
 static status lengthen_file(struct medium *medium)
 {
-    uint64_t size;
-    TRY(storage_size(&size, medium->storage));
-    return size < medium->end ? storage_write(medium->storage, medium->end - 1, "", 1) : OK;
+    uint64_t size = medium->known_length;
+    if (size < medium->end)
+        TRY(storage_size(&size, medium->storage));
+    if (size < medium->end)
+        TRY(storage_write(medium->storage, medium->end - 1, "", 1));
+    /* The caller may now cut off whatever lies beyond the end. */
+    medium->known_length = medium->end;
+    return OK;
 }
 
 static status write_patches(struct medium *medium, struct write_queue *queue)
@@ -285,6 +294,7 @@ status medium_commit(struct medium *medium)
     status result = write_batch(medium);
     drop_batch(medium);
     medium_forget(medium);
+    medium->has_committed = true;
     return result;
 }
 

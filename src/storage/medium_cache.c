@@ -12,6 +12,10 @@
 #define BLOCK_SIZE  (32 * KIB)
 #define CACHE_BOUND (16 * MIB)
 
+/* What follows a commit is mostly the next small one, so the first blocks after it are small. */
+#define SMALL_BLOCK_SIZE (2 * KIB)
+#define SMALL_BLOCKS     12
+
 /* A trim keeps this much, so that the next one is far off. */
 #define CACHE_KEPT (CACHE_BOUND / 2)
 
@@ -38,7 +42,7 @@ struct medium_cache {
     struct table entries, marks;
     struct pool mark_pool;
     struct entry *latest_block;
-    uint64_t size, trim_above, clock;
+    uint64_t size, trim_above, clock, block_size;
 };
 
 static uint64_t hash_range(struct stretch range)
@@ -55,7 +59,8 @@ static bool same_range(const void *item, const void *key)
  * for, so each range is read by itself. */
 static bool is_in_one_block(const struct medium *medium, struct stretch range)
 {
-    return !medium->follows_writer && range.address % BLOCK_SIZE + range.size <= BLOCK_SIZE;
+    uint64_t block_size = medium->cache->block_size;
+    return !medium->follows_writer && (range.address & (block_size - 1)) + range.size <= block_size;
 }
 
 static status add_entry(struct entry **out, struct medium_cache *cache, struct stretch range)
@@ -90,15 +95,15 @@ static inline status find_entry(struct entry **out, struct medium_cache *cache,
 static inline status read_in_block(const uint8_t **out, struct medium *medium, struct stretch range)
 {
     struct medium_cache *cache = medium->cache;
-    uint64_t skip = range.address % BLOCK_SIZE;
+    uint64_t skip = range.address & (cache->block_size - 1);
     uint64_t start = range.address - skip;
     struct entry *block = cache->latest_block;
     if (!block || block->range.address != start) {
-        TRY(find_entry(&block, cache, (struct stretch){start, BLOCK_SIZE}));
+        TRY(find_entry(&block, cache, (struct stretch){start, cache->block_size}));
         cache->latest_block = block;
     }
     if (skip + range.size > block->loaded)
-        TRY(load_up_to(medium, block, min_u64(BLOCK_SIZE, medium->end - start)));
+        TRY(load_up_to(medium, block, min_u64(cache->block_size, medium->end - start)));
     block->last_use = ++cache->clock;
     *out = block->bytes + skip;
     return OK;
@@ -108,9 +113,10 @@ static inline status read_in_block(const uint8_t **out, struct medium *medium, s
 static status load_across_blocks(struct medium *medium, struct entry *entry)
 {
     struct stretch range = entry->range;
-    if (range.size > BLOCK_SIZE / 2 || medium->follows_writer)
+    uint64_t block_size = medium->cache->block_size;
+    if (range.size > block_size / 2 || medium->follows_writer)
         return load_up_to(medium, entry, range.size);
-    struct stretch head = {range.address, BLOCK_SIZE - range.address % BLOCK_SIZE};
+    struct stretch head = {range.address, block_size - range.address % block_size};
     struct stretch tail = {head.address + head.size, range.size - head.size};
     const uint8_t *bytes;
     TRY(read_in_block(&bytes, medium, head));
@@ -147,6 +153,11 @@ status medium_read(const uint8_t **out, struct medium *medium, uint64_t address,
         medium->cache = calloc(1, sizeof *medium->cache);
         REQUIRE_MEMORY(medium->cache);
         medium->cache->trim_above = CACHE_BOUND;
+        medium->cache->block_size = medium->has_committed ? SMALL_BLOCK_SIZE : BLOCK_SIZE;
+    }
+    if (medium->cache->block_size < BLOCK_SIZE && medium->cache->entries.count >= SMALL_BLOCKS) {
+        medium->cache->block_size = BLOCK_SIZE;
+        medium->cache->latest_block = NULL;
     }
     struct stretch range = {address, size};
     medium->reads++;

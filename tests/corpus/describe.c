@@ -279,13 +279,19 @@ static void describe_header(const struct describer *describer, hid_t object)
           (unsigned long long)info.num_attrs);
     describe_text(describer->out, comment);
     H5O_native_info_t native = {0};
-    if (describer->physical && H5Oget_native_info(object, &native, H5O_NATIVE_INFO_ALL) >= 0)
+    if (describer->physical && H5Oget_native_info(object, &native, H5O_NATIVE_INFO_ALL) >= 0) {
+        /* Stock leaves most of an extensible array's index block out of its size. */
+        H5D_chunk_index_t index;
+        if (info.type == H5O_TYPE_DATASET && H5Dget_chunk_index_type(object, &index) >= 0 &&
+            index == H5D_CHUNK_IDX_EARRAY)
+            native.meta_size.obj.index_size = 0;
         PRINT(describer, "\n  header %u of %llu changed %lld indexes %llu+%llu %llu+%llu",
               native.hdr.version, (unsigned long long)native.hdr.space.total, (long long)info.ctime,
               (unsigned long long)native.meta_size.obj.index_size,
               (unsigned long long)native.meta_size.obj.heap_size,
               (unsigned long long)native.meta_size.attr.index_size,
               (unsigned long long)native.meta_size.attr.heap_size);
+    }
     PRINT(describer, "\n");
 }
 

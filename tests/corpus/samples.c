@@ -168,7 +168,10 @@ static void write_references(hid_t file)
     MUST(H5Rcreate_region(file, "target", blocks, H5P_DEFAULT, &newer[1]));
     MUST(H5Rcreate_region(file, "target", points, H5P_DEFAULT, &newer[2]));
     MUST(H5Rcreate_attr(file, "/", "note", H5P_DEFAULT, &newer[3]));
-    add_dataset(file, "newer", H5T_STD_REF, line_of(4), H5P_DEFAULT, newer);
+    hid_t dcpl = MUST(H5Pcreate(H5P_DATASET_CREATE));
+    MUST(H5Pset_fill_time(dcpl, H5D_FILL_TIME_ALLOC));
+    add_dataset(file, "newer", H5T_STD_REF, line_of(4), dcpl, newer);
+    MUST(H5Pclose(dcpl));
     for (size_t i = 0; i < COUNT_OF(newer); i++)
         MUST(H5Rdestroy(&newer[i]));
 #endif
@@ -178,7 +181,7 @@ static void write_references(hid_t file)
 static void write_virtual(hid_t file)
 {
     hid_t dcpl = MUST(H5Pcreate(H5P_DATASET_CREATE)), whole = line_of(25), source = line_of(10);
-    MUST(H5Pset_fill_value(dcpl, H5T_NATIVE_INT, &(int){-1}));
+    MUST(H5Pset_layout(dcpl, H5D_VIRTUAL) | H5Pset_fill_value(dcpl, H5T_NATIVE_INT, &(int){-1}));
     for (hsize_t i = 0; i < 2; i++) {
         const char *name = i ? "odd" : "even";
         add_dataset(file, name, H5T_STD_I32BE, line_of(10), H5P_DEFAULT, numbers + 10 * i);

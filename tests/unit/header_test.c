@@ -267,6 +267,32 @@ static void the_space_policy_is_read(void **state)
     rig_close(&rig);
 }
 
+static status read_marked(uint8_t marks, bool follows_writer)
+{
+    struct rig rig;
+    run_stock_tool("h5mkgrp", "-l marked%u%d.h5 /g", marks, follows_writer);
+    char path[32];
+    (void)snprintf(path, sizeof path, "marked%u%d.h5", marks, follows_writer);
+    rig_open(&rig, path, STORAGE_UPDATE);
+    rig.superblock.open_flags = marks;
+    rig_commit(&rig);
+    rig.medium.follows_writer = follows_writer;
+    status result = superblock_read(&rig.superblock, &rig.medium);
+    rig_close(&rig);
+    return result;
+}
+
+static void a_writers_mark_keeps_others_out(void **state)
+{
+    (void)state;
+    uint8_t swmr = SUPERBLOCK_WRITER | SUPERBLOCK_SWMR_WRITER;
+    assert_int_equal(read_marked(SUPERBLOCK_WRITER, false), E_NO_FILE);
+    assert_int_equal(read_marked(SUPERBLOCK_WRITER, true), E_NO_FILE);
+    assert_int_equal(read_marked(swmr, false), E_NO_FILE);
+    assert_int_equal(read_marked(swmr, true), OK);
+    assert_int_equal(read_marked(0, true), OK);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -278,6 +304,7 @@ int main(void)
         cmocka_unit_test(damage_gives_errors),
         cmocka_unit_test(a_user_block_may_be_added_later),
         cmocka_unit_test(the_space_policy_is_read),
+        cmocka_unit_test(a_writers_mark_keeps_others_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
