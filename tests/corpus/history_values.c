@@ -105,7 +105,10 @@ static void select_box(struct history *history, hid_t space)
 static bool is_self_contained(hid_t dataset)
 {
     hid_t dcpl = H5Dget_create_plist(dataset);
-    bool result = H5Pget_external_count(dcpl) == 0 && H5Pall_filters_avail(dcpl) > 0;
+    bool result = H5Pget_external_count(dcpl) == 0;
+    for (int i = 0; i < H5Pget_nfilters(dcpl); i++)
+        result &=
+            H5Zfilter_avail(H5Pget_filter2(dcpl, (unsigned)i, NULL, NULL, NULL, 0, NULL, NULL)) > 0;
     H5Pclose(dcpl);
     return result;
 }

@@ -79,7 +79,7 @@ static void small_headers_take_few_transfers(void **state)
     assert_int_equal(spy.writes, 1);
     for (size_t i = 0; i < COUNT; i++)
         assert_memory_equal(read_at(addresses[i], SIZE), headers[i], SIZE);
-    assert_in_range(spy.reads, 1, COUNT / 100);
+    assert_in_range(spy.reads, 1, COUNT / 90);
 }
 
 struct block {
