@@ -26,7 +26,7 @@ static inline unsigned draw(struct history *history, unsigned below)
 {
     uint64_t value = history->random += 0x9e3779b97f4a7c15U;
     value = (value ^ (value >> 31)) * 0xd6e8feb86659fd93U;
-    return (unsigned)((value ^ (value >> 32)) % below);
+    return (unsigned)((value ^ (value >> 32)) % (below > 0 ? below : 1));
 }
 
 /* A path of this kind if there is one. H5O_TYPE_UNKNOWN stands for any kind. */

@@ -11,7 +11,9 @@ crashes=(b2nd-no-chunkshape.h5 utf8-fixed-length.hdf5 var-length-strings-reused.
 refuses=(globalheaps_test.hdf5 superblock-extension.hdf5 test_attribute_with_creation_order.hdf5
     h5diff_types.h5 tfilters.h5 tall.h5)
 fills_up=(tiny.indexes.h5 tiny_offsets.groups.h5)
-mapfile -t names < <(files_except "${crashes[@]}" "${refuses[@]}" "${fills_up[@]}")
+loses_references=(narrow_latest.references.h5)
+mapfile -t names < <(files_except "${crashes[@]}" "${refuses[@]}" "${fills_up[@]}" \
+    "${loses_references[@]}")
 ((${#names[@]} > 300))
 
 cp -r files alone

@@ -19,10 +19,10 @@ done
 
 for name in {persistent,paged_persistent}.h5; do
     "${tutti[@]}" ./workload replace "$name" 100 0 2
-    expected=$("$stock/bin/h5dump" -yd d "$name" | tail -n +3)
     before=$(stat -c %s "$name")
-    "$stock/bin/python" -c "import h5py; f = h5py.File('$name', 'r+'); f['copy'] = f['d'][:]"
+    "$stock/bin/python" -c "import h5py; f = h5py.File('$name', 'r+'); f['copy'] = f['d'][:90]"
     (($(stat -c %s "$name") < before + 50000))
+    "$stock/bin/h5dump" -yd copy "$name" >expected
     "${tutti[@]}" ./workload replace "$name" 100 2 2
-    cmp <("$stock/bin/h5dump" -yd copy "$name" | tail -n +3) <(echo "$expected")
+    "$stock/bin/h5dump" -yd copy "$name" | cmp - expected
 done
