@@ -2,6 +2,7 @@
  * reader sees the commit that it last refreshed to. */
 #include "api/file_handle.h"
 #include "api/plist_internal.h"
+#include "transfer/session.h"
 
 herr_t H5Fstart_swmr_write(hid_t id)
 {
@@ -29,11 +30,11 @@ static herr_t refresh(const struct location *location)
         return -1;
     struct file *file = location->object->file;
     for (const struct file_handle *linked = file_handle_first(); linked; linked = linked->next)
-        if (linked->parent == file && linked->file != file && file_refresh(linked->file) != OK)
+        if (linked->parent == file && linked->file != file && session_refresh(linked->file) != OK)
             return -1;
     if (!file->writable)
         object_unload(location->object);
-    return api_herr(file_refresh(file));
+    return api_herr(session_refresh(file));
 }
 
 herr_t H5Orefresh(hid_t id)

@@ -1,5 +1,7 @@
 #include "transfer/open.h"
 
+#include <time.h>
+
 #include "base/checked.h"
 
 static bool same_identity(struct file_identity a, struct file_identity b)
@@ -61,6 +63,26 @@ static status share(struct file **out, struct file *file, const struct open_requ
     return OK;
 }
 
+/* A live writer may lengthen the file, or rewrite the superblock, in the middle of a reading. */
+static status load_patiently(status (*load)(struct file *file), struct file *file)
+{
+    enum { ATTEMPTS = 100, PAUSE_NANOSECONDS = 1000000 };
+    for (int attempt = 1;; attempt++) {
+        status loaded = load(file);
+        if ((loaded != E_TRUNCATED && loaded != E_CORRUPT) || !file->medium.follows_writer ||
+            attempt == ATTEMPTS)
+            return loaded;
+        error_clear();
+        medium_forget(&file->medium);
+        (void)nanosleep(&(struct timespec){.tv_nsec = PAUSE_NANOSECONDS}, NULL);
+    }
+}
+
+status session_refresh(struct file *file)
+{
+    return load_patiently(file_refresh, file);
+}
+
 static status is_blank(bool *out, struct file *file, enum storage_mode mode)
 {
     uint64_t size = 1;
@@ -83,7 +105,7 @@ static status prepare(struct file *file, uint64_t *ticket, const struct open_req
     file->identity.reading = request->reading;
     if (leads)
         TRY(is_blank(&blank, file, mode));
-    TRY(blank ? file_format(file, &request->blueprint) : file_load(file));
+    TRY(blank ? file_format(file, &request->blueprint) : load_patiently(file_load, file));
     if (!file->writable)
         return OK;
     return file_open_claims(file, ticket);

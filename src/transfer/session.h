@@ -33,6 +33,9 @@ MUST_CHECK status session_open(struct file **out, const struct open_request *req
 /* Brings the team together for a step that concerns no open file. */
 MUST_CHECK status session_gather(struct team *team);
 
+/* For a reader: moves to the latest commit. Each rank does this by itself. */
+MUST_CHECK status session_refresh(struct file *file);
+
 /* With `sync`, waits for stable storage. */
 MUST_CHECK status session_flush(struct file *file, bool sync);
 
