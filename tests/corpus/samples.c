@@ -217,7 +217,7 @@ int main(void)
          .length_width = 8}};
     for (int i = 0; i < VALUES; i++)
         numbers[i] = i * i % 1000;
-    for (const struct setting *setting = settings; setting->name; setting++)
+    for (const struct setting *setting = every_setting; setting->name; setting++)
         write_file(setting, &parts[0]);
     for (size_t i = 0; i < COUNT_OF(tiny); i++)
         write_file(&tiny[i], &parts[1 - i]);

@@ -8,7 +8,7 @@
 #define NOT_SPACES (H5O_SHMESG_DTYPE_FLAG | H5O_SHMESG_FILL_FLAG | H5O_SHMESG_PLINE_FLAG)
 #define LATEST     H5F_LIBVER_LATEST, H5F_LIBVER_LATEST
 
-const struct setting settings[] = {
+const struct setting every_setting[] = {
     {"earliest", WIDEST, .node_k = 0},
     {"superblock1", WIDEST, .node_k = 2},
     {"old", H5F_LIBVER_EARLIEST, H5F_LIBVER_V18, .node_k = 0},
@@ -34,12 +34,12 @@ const struct setting settings[] = {
 
 const struct setting *setting_of(const char *file_name)
 {
-    for (const struct setting *setting = settings; setting->name; setting++) {
+    for (const struct setting *setting = every_setting; setting->name; setting++) {
         size_t length = strlen(setting->name);
         if (strncmp(file_name, setting->name, length) == 0 && file_name[length] == '.')
             return setting;
     }
-    return settings;
+    return every_setting;
 }
 
 hid_t setting_creation_list(const struct setting *setting)

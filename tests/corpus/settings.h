@@ -16,7 +16,7 @@ struct setting {
 };
 
 /* It ends with one that has no name. */
-extern const struct setting settings[];
+extern const struct setting every_setting[];
 
 /* The setting whose name, then a dot, begins a file's name; otherwise the widest bounds. */
 const struct setting *setting_of(const char *file_name);
