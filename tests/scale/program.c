@@ -213,7 +213,7 @@ static void check_growth(struct costs costs[2][2])
             long noise = figure == MEMORY ? 64 * 1024 : figure == BYTES_IN ? 256 : 2;
             if (step == FLUSH_DIFFERENT && figure == BYTES_IN)
                 few *= doublings;
-            /* Until the next flush, every rank knows where each newly written chunk is. */
+            /* Until there are enough to shelve, every rank knows where each new chunk is. */
             if (step == WRITE_CHUNKS && (figure == BYTES_IN || figure == MEMORY))
                 noise += job_size * (MANY_OBJECTS - FEW_OBJECTS) * BYTES_PER_CHUNK;
             EXPECT(step == WRITE_CHUNK_ALONE || many <= 2 * labs(few) + noise,
