@@ -7,6 +7,7 @@ const struct abi abi = {
     .minor = 14,
     .release = 6,
     .default_low_bound = H5F_LIBVER_EARLIEST,
+    .superblock_limits_bounds = true,
     .latest_bound = H5F_LIBVER_V114,
     .chunk_cache_slots = 521,
     .chunk_cache_bytes = MIB,

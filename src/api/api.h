@@ -46,6 +46,7 @@ static inline herr_t api_herr(status result)
 struct abi {
     unsigned major, minor, release;
     H5F_libver_t default_low_bound, latest_bound;
+    bool superblock_limits_bounds; /* A file of the 1.10 format takes no earlier bounds. */
     size_t chunk_cache_slots, chunk_cache_bytes;
 };
 

@@ -233,6 +233,14 @@ static status close_identifier(void *object)
     return error_restore(&first);
 }
 
+status file_handle_check_release(const struct file_handle *handle)
+{
+    REQUIRE(handle->degree != H5F_CLOSE_SEMI || id_references(handle->id) > 1 ||
+                handle->holders <= 1 + mounts_holding(handle),
+            E_EXISTS, "can't close file, there are objects still open in %s", handle->name);
+    return OK;
+}
+
 hid_t file_handle_identify(struct file_handle *handle)
 {
     if (handle->id != H5I_INVALID_HID)

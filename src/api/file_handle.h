@@ -46,6 +46,9 @@ void file_handle_drop(struct file_handle *handle);
 /* A reference to the handle's identifier, which is made if there is none. */
 hid_t file_handle_identify(struct file_handle *handle);
 
+/* Whether the close degree lets the program give up a reference to the identifier. */
+MUST_CHECK status file_handle_check_release(const struct file_handle *handle);
+
 /* The oldest handle that is open. */
 struct file_handle *file_handle_first(void);
 

@@ -25,9 +25,9 @@ static status check_flags(unsigned flags, unsigned allowed)
 }
 
 /* Closing takes every rank, so all must give the file up if one does. */
-static hid_t identify_together(struct file_handle *handle)
+static hid_t identify_together(struct file_handle *handle, status ready)
 {
-    hid_t id = file_handle_identify(handle);
+    hid_t id = ready == OK ? file_handle_identify(handle) : H5I_INVALID_HID;
     struct failure first = {0};
     status mine = id < 0 ? error_latest()->code : OK;
     if (!error_keep(&first, team_agree(handle->file->team, mine)) && id >= 0)
@@ -43,7 +43,32 @@ hid_t H5Fcreate(const char *name, unsigned flags, hid_t fcpl, hid_t fapl)
     status opened =
         file_handle_open(&handle, name, flags & H5F_ACC_TRUNC ? flags : flags | H5F_ACC_EXCL, fcpl,
                          fapl, check_flags(flags, H5F_ACC_TRUNC | H5F_ACC_EXCL));
-    return opened == OK ? identify_together(handle) : H5I_INVALID_HID;
+    return opened == OK ? identify_together(handle, OK) : H5I_INVALID_HID;
+}
+
+static status check_degree(const struct file_handle *handle)
+{
+    for (const struct file_handle *other = file_handle_first(); other; other = other->next)
+        REQUIRE(other->file != handle->file || other->id == H5I_INVALID_HID || other->parent ||
+                    other->degree == handle->degree,
+                E_NO_FILE, "file close degree doesn't match: %s is already open with another",
+                handle->name);
+    return OK;
+}
+
+/* Holds the access list against what has been found: the file's format and its other openings. */
+static status reconcile(const struct file_handle *handle)
+{
+    struct file *file = handle->file;
+    if (!file->parallel)
+        TRY(check_degree(handle));
+    if (!abi.superblock_limits_bounds || file->superblock.version < 3)
+        return OK;
+    REQUIRE(file->high_bound >= H5F_LIBVER_V110, E_NO_FILE,
+            "%s has the format of HDF5 1.10, which is above the high version bound", handle->name);
+    if (file->low_bound < H5F_LIBVER_V110)
+        file->low_bound = H5F_LIBVER_V110;
+    return OK;
 }
 
 hid_t H5Fopen(const char *name, unsigned flags, hid_t fapl)
@@ -53,7 +78,7 @@ hid_t H5Fopen(const char *name, unsigned flags, hid_t fapl)
     status opened =
         file_handle_open(&handle, name, flags & H5F_ACC_RDWR ? flags : flags & ~H5F_ACC_CREAT,
                          H5P_DEFAULT, fapl, check_flags(flags, H5F_ACC_RDWR | H5F_ACC_CREAT));
-    return opened == OK ? identify_together(handle) : H5I_INVALID_HID;
+    return opened == OK ? identify_together(handle, reconcile(handle)) : H5I_INVALID_HID;
 }
 
 hid_t H5Freopen(hid_t file_id)
@@ -68,12 +93,8 @@ herr_t H5Fclose(hid_t file_id)
 {
     API_SCOPE;
     const struct file_handle *handle = id_file(file_id);
-    if (!handle)
+    if (!handle || file_handle_check_release(handle) != OK)
         return -1;
-    if (handle->degree == H5F_CLOSE_SEMI && handle->holders > 1 + mounts_holding(handle) &&
-        id_references(file_id) == 1)
-        return api_herr(
-            FAIL(E_EXISTS, "can't close file, there are objects still open in %s", handle->name));
     return api_herr(id_release(file_id, H5I_FILE));
 }
 

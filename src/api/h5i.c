@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "api/api.h"
+#include "api/file_handle.h"
 #include "api/ids.h"
 #include "api/startup.h"
 
@@ -272,5 +273,7 @@ int H5Idec_ref(hid_t id)
     H5I_type_t kind = id_kind(id);
     if (!is_library_kind(kind) && id_references(id) == 1)
         return api_herr(close_user_id(id, kind, false));
+    if (kind == H5I_FILE && file_handle_check_release(id_file(id)) != OK)
+        return -1;
     return id_release(id, kind) == OK ? id_references(id) : -1;
 }
