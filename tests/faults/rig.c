@@ -52,10 +52,19 @@ void rig_finish(void)
     NEED(!parallel || MPI_Finalize() == MPI_SUCCESS);
 }
 
+/* It sleeps, since a rank that spins may keep the other from the processor. */
 static uint64_t reduce(uint64_t mine, MPI_Op operation)
 {
-    NEED(!parallel || MPI_Allreduce(MPI_IN_PLACE, &mine, 1, MPI_UINT64_T, operation,
-                                    MPI_COMM_WORLD) == MPI_SUCCESS);
+    if (!parallel)
+        return mine;
+    MPI_Request request;
+    NEED(MPI_Iallreduce(MPI_IN_PLACE, &mine, 1, MPI_UINT64_T, operation, MPI_COMM_WORLD,
+                        &request) == MPI_SUCCESS);
+    for (int done = false, polls = 0; !done; polls++) {
+        if (polls > 50)
+            (void)usleep(20); /* Waking early does no harm. */
+        NEED(MPI_Test(&request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS);
+    }
     return mine;
 }
 
