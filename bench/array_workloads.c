@@ -113,7 +113,8 @@ static void move(struct state *state, hid_t dataset, hid_t transfer, bool writin
 static void write_array(void *untyped, const struct setup *setup)
 {
     struct state *state = untyped;
-    const hid_t numbers[] = {H5T_NATIVE_DOUBLE, H5T_NATIVE_FLOAT, H5T_NATIVE_INT64, H5T_NATIVE_FLOAT};
+    const hid_t numbers[] = {H5T_NATIVE_DOUBLE, H5T_NATIVE_FLOAT, H5T_NATIVE_INT64,
+                             H5T_NATIVE_FLOAT};
     if (state->settings->compressed) {
         MUST(H5Pset_chunk(setup->creation, 1, (hsize_t[]){CHUNK}));
         add_filters(setup->creation, DEFLATE, 4);

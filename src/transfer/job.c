@@ -203,7 +203,7 @@ bool job_gaps_are_short(const struct job *job, struct footprint footprint, uint6
 
 status parts_add(part_list *parts, struct io_part part)
 {
-    struct io_part *last = parts->count > 0 ? &parts->items[parts->count - 1] : NULL;
+    struct io_part *last = parts->items && parts->count > 0 ? &parts->items[parts->count - 1] : NULL;
     if (!last || last->offset + last->size != part.offset ||
         (uint8_t *)last->bytes + last->size != part.bytes)
         return VECTOR_PUSH(parts, part);

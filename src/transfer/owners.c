@@ -75,8 +75,8 @@ static status gather_bids(struct bid bids[], const struct mail *inbox)
  * one chunk each do not all favour the same rank. */
 static struct bid *award(struct bid *first, struct bidder bidders[])
 {
-    uint64_t total = 0;
-    for (const struct bid *bid = first; bid; bid = bid->next)
+    uint64_t total = first->request.weight;
+    for (const struct bid *bid = first->next; bid; bid = bid->next)
         total += bid->request.weight;
     struct bid *winner = first;
     double best = -1e300;

@@ -87,7 +87,7 @@ static void read_file(const char *path)
 
 int main(int argc, char **argv)
 {
-    int rank, ranks;
+    int rank = 0, ranks = 0;
     MUST(MPI_Init(&argc, &argv));
     MUST(MPI_Comm_rank(MPI_COMM_WORLD, &rank) || MPI_Comm_size(MPI_COMM_WORLD, &ranks));
     MUST(argc != 3);
