@@ -197,7 +197,7 @@ status small_io_settle(struct file *file)
 {
     if (file->small_io)
         file->small_io->ahead.size = 0;
-    return write_out_overlap(file, 0, INT64_MAX);
+    return write_out_overlap(file, 0, UINT64_MAX);
 }
 
 status small_io_stop_waiting(struct file *file)

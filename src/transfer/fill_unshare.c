@@ -9,7 +9,8 @@ struct copier {
     struct job job;
     struct conversion *conversion;
     struct convert_context context;
-    struct buffer stored, elements;
+    heap_id_list contents; /* Of the fill value. */
+    struct buffer stored, elements, element;
 };
 
 static void copier_free(struct copier *copier)
@@ -18,16 +19,34 @@ static void copier_free(struct copier *copier)
     conversion_free(copier->conversion);
     buffer_free(&copier->stored);
     buffer_free(&copier->elements);
+    buffer_free(&copier->element);
+    VECTOR_FREE(&copier->contents);
+}
+
+/* A write of some members of a compound leaves the others as the fill value's. A chance match only
+ * costs a copy. */
+static bool shares_with_fill(const struct copier *copier, const uint8_t *element)
+{
+    size_t width = copier->job.file->medium.widths.offset;
+    VECTOR_EACH (id, &copier->contents) {
+        uint8_t stored[sizeof id->address + sizeof id->index];
+        memcpy(mempcpy(stored, &id->address, width), &id->index, sizeof id->index);
+        if (memmem(element, copier->job.stored_size, stored, width + sizeof id->index))
+            return true;
+    }
+    return false;
 }
 
 static status copy_fills(bool *changed, struct copier *copier, uint8_t *elements, size_t size)
 {
-    struct bytes fill = copier->job.dataset->fill.value;
+    struct buffer *old = &copier->element;
+    TRY(buffer_reset(old, copier->job.stored_size));
     *changed = false;
-    for (uint8_t *element = elements; element < elements + size; element += fill.size) {
-        if (memcmp(element, fill.data, fill.size) != 0)
+    for (uint8_t *element = elements; element < elements + size; element += old->size) {
+        if (!shares_with_fill(copier, element))
             continue;
-        TRY(conversion_run(copier->conversion, element, fill.data, 1, &copier->context));
+        memcpy(old->data, element, old->size);
+        TRY(conversion_run(copier->conversion, element, old->data, 1, &copier->context));
         *changed = true;
     }
     return OK;
@@ -77,6 +96,8 @@ static status unshare_claimed(struct copier *copier)
     struct claims *claims = dataset->file->claims;
     CLEANUP(claim_list_free) struct claim_list list = {0};
     TRY(claims_list(&list, claims, dataset->store));
+    if (list.claims.count > 0) /* Otherwise the filters may be missing. */
+        TRY(job_aim(&copier->job, copier->job.object, 0));
     for (size_t i = 0; i < list.claims.count; i++) {
         const struct claim *claim = &list.claims.items[i];
         bool changed;
@@ -97,16 +118,20 @@ status fill_unshare(struct object *object)
 {
     struct dataset *dataset = object->dataset;
     struct bytes fill = dataset_fill(dataset);
-    AUTO_FREE heap_id_list contents = {0};
     if (fill.size == 0 || !type_uses_heap(dataset->type) || dataset->layout.kind == H5D_VIRTUAL)
         return OK;
-    TRY(heap_ids_in(&contents, NULL, object->file, dataset->type, fill.data, 1));
-    if (contents.count == 0)
-        return OK;
     CLEANUP(copier_free) struct copier copier = {0};
+    TRY(heap_ids_in(&copier.contents, NULL, object->file, dataset->type, fill.data, 1));
+    if (copier.contents.count == 0)
+        return OK;
     TRY(job_begin(&copier.job, object->file, true));
-    TRY(job_aim(&copier.job, object, 0));
+    TRY(job_measure(&copier.job, object));
     copier.job.mode = TOGETHER;
+    copier.job.exclusive = true;
+    /* Compact values begin as repeats of the fill value. Writing nothing gives them a claim. */
+    if (dataset->layout.kind == H5D_COMPACT && object_is_new(object) &&
+        extent_count(&dataset->extent) > 0)
+        TRY(write_filtered(&copier.job, &(struct piece){.coords = (uint64_t[MAX_RANK]){0}}, 1));
     TRY(conversion_plan(&copier.conversion, dataset->type, dataset->type));
     TRY(heap_attach(&copier.context, object->file));
     return unshare_claimed(&copier);

@@ -25,14 +25,20 @@ static bool next_chunk(uint64_t coords[], const struct grid *grid)
     return false;
 }
 
+static uint64_t least_extent(const struct dataset *dataset, unsigned d)
+{
+    uint64_t committed = dataset->committed_extent.dims[d];
+    return dataset->shrunk >> d & 1 ? min_u64(committed, dataset->cut[d]) : committed;
+}
+
 /* The chunks in the committed part of the slowest dimension have storage already, if only that
- * dimension grew. */
+ * dimension grew, and as far as no shrink took them. */
 static uint64_t first_unallocated_row(const struct dataset *dataset, bool is_new)
 {
     for (unsigned d = 1; d < dataset->extent.rank; d++)
-        if (dataset->extent.dims[d] > dataset->committed_extent.dims[d])
+        if (dataset->extent.dims[d] > least_extent(dataset, d))
             return 0;
-    return is_new ? 0 : dataset->committed_extent.dims[0] / dataset->layout.chunk_dims[0];
+    return is_new ? 0 : least_extent(dataset, 0) / dataset->layout.chunk_dims[0];
 }
 
 /* Storage that was asked for early is claimed at the commit, or when someone looks for it. By then
@@ -82,8 +88,9 @@ static status refit_chunks(struct object *object)
 {
     CLEANUP(job_end) struct job job;
     TRY(job_begin(&job, object->file, true));
-    TRY(job_aim(&job, object, UINT64_MAX));
-    job.mode = TOGETHER;
+    TRY(job_measure(&job, object));
+    TRY(small_io_settle(object->file));
+    job.mode = object->file->committing ? TOGETHER : ALONE;
     job.exclusive = job.trimming = true;
     CLEANUP(chunk_list_free) struct chunk_list chunks = {0};
     TRY(dataset_chunks(&chunks, job.dataset));
@@ -95,15 +102,29 @@ static status refit_chunks(struct object *object)
         if (needed)
             TRY(VECTOR_PUSH(&pieces, piece));
     }
+    if (pieces.count == 0) /* The filters may be missing. */
+        return OK;
+    TRY(job_aim(&job, object, UINT64_MAX));
     return rebuild_chunks(&job, pieces.items, pieces.count, false);
+}
+
+bool stored_chunks_lag(const struct dataset *dataset)
+{
+    return dataset->layout.kind == H5D_CHUNKED &&
+           (dataset->shrunk || (dataset->resized && dataset->layout.unfiltered_edges));
+}
+
+/* In a team that waits for the commit, since the ranks may not agree on the extent. */
+static bool refits_when_seen(const struct dataset *dataset)
+{
+    return dataset->file->team->size == 1 && stored_chunks_lag(dataset);
 }
 
 status storage_fit(struct object *object)
 {
     struct dataset *dataset;
     TRY(dataset_of(&dataset, object));
-    if (dataset->layout.kind == H5D_CHUNKED &&
-        (dataset->shrunk || (dataset->resized && dataset->layout.unfiltered_edges)))
+    if (stored_chunks_lag(dataset))
         TRY(refit_chunks(object));
     TRY(allocate_early(object, dataset));
     return fill_unshare(object);
@@ -130,14 +151,18 @@ status stored_chunks(const struct chunk_list **out, struct object *object)
             object_path(object));
     struct file *file = object->file;
     *out = &dataset->listed;
+    TRY(small_io_stop_waiting(file));
     uint64_t state = 1 + (file->claims ? claims_changes(file->claims) : 0);
     if (dataset->listed_state == state)
         return OK;
+    bool refits = dataset->listed_state == 0 && refits_when_seen(dataset);
     dataset->listed_state = 0;
     chunk_list_free(&dataset->listed);
     TRY(allocate_early(object, dataset));
     if (dataset->staged)
         TRY(stages_settle(file, ALONE));
+    if (refits)
+        TRY(refit_chunks(object));
     state = 1 + (file->claims ? claims_changes(file->claims) : 0);
     TRY(list_chunks(dataset));
     dataset->listed_state = state;
@@ -201,8 +226,8 @@ status stored_chunk_read(struct chunk_place *out, void *bytes, size_t capacity,
     const struct chunk_list *list;
     CLEANUP(job_end) struct job job;
     TRY(job_begin_raw(&job, object, false));
-    if (job.dataset->fill.alloc_time == H5D_ALLOC_TIME_EARLY && !job.dataset->listed_state &&
-        object->edited)
+    if ((job.dataset->fill.alloc_time == H5D_ALLOC_TIME_EARLY || refits_when_seen(job.dataset)) &&
+        !job.dataset->listed_state && object->edited)
         TRY(stored_chunks(&list, object));
     struct claims *claims = object->file->claims;
     if (!claims)

@@ -20,3 +20,7 @@ MUST_CHECK status stored_chunk_read(struct chunk_place *out, void *bytes, size_t
                                     struct object *dataset, const uint64_t coords[]);
 MUST_CHECK status stored_chunk_write(struct object *dataset, const uint64_t coords[],
                                      struct bytes bytes, uint32_t mask);
+
+/* Whether, in a team, stored chunks may not suit the extent until the next commit: they may hold
+ * what a shrink cut off, or be filtered on an unfiltered edge. */
+bool stored_chunks_lag(const struct dataset *dataset);

@@ -17,7 +17,6 @@ struct plan {
     struct selection file, memory;
     uint64_t count;
     struct conversion *conversion;
-    struct storage *external;
 };
 
 static void plan_free(struct plan *plan)
@@ -46,6 +45,17 @@ static status check_file_space(struct selection *out, const struct dataset *data
     }
     out->extent = &dataset->extent;
     return space_check_within(space, &dataset->extent);
+}
+
+/* A callback may have flushed or resized, which ends what the plan knew of the dataset. */
+static status plan_renew(struct plan *plan)
+{
+    const struct transfer *transfer = plan->transfer;
+    TRY(dataset_of(&plan->dataset, transfer->dataset));
+    const struct space *file = transfer->file_space;
+    REQUIRE(plan->count == (file ? space_selected(file) : extent_count(&plan->dataset->extent)),
+            E_CALLBACK, "a callback changed the number of elements to be written");
+    return file ? check_file_space(&plan->file, plan->dataset, file) : OK;
 }
 
 static status plan_make(struct plan *plan, const struct transfer *transfer)
@@ -94,10 +104,10 @@ static status job_from_plan(struct job *job, const struct plan *plan, struct sel
     job->memory_size = converting ? type_size(transfer->memory_type) : job->stored_size;
     job->verify_checksums = transfer->verify_checksums;
     job->cache_bytes = transfer->cache_bytes;
-    job->small =
-        !plan->external && job->in_place && plan->count * job->stored_size <= SMALL_TRANSFER;
-    if (plan->external || job->small)
-        job->storage = job->small ? small_io_storage(job->file) : plan->external;
+    job->small = plan->dataset->external.count == 0 && job->in_place &&
+                 plan->count * job->stored_size <= SMALL_TRANSFER;
+    if (job->small)
+        job->storage = small_io_storage(job->file);
     REQUIRE_MEMORY(job->storage);
     return cutter_begin(job->cutter, plan->file, memory, plan->count);
 }
@@ -140,29 +150,45 @@ static status note_write(const struct plan *plan)
     return OK;
 }
 
+static status run_job(struct job *job, const struct plan *plan, bool collective, status ready)
+{
+    struct file *file = job->file;
+    if (collective && file->team->size > 1 && !file->closed)
+        return meeting_transfer(job, plan->transfer->followed, ready);
+    TRY(ready);
+    status moved = run_alone(job);
+    if (job->writing && moved == OK && file->team->size > 1 && job->count > 0 &&
+        job->dataset->layout.kind == H5D_CHUNKED)
+        moved = resize_note_lone_write(job->dataset);
+    if (job->writing)
+        file_note_failure(file, moved);
+    return moved;
+}
+
 /* Moves elements that are already as the file has them, or that convert without a context. */
 static status move(const struct plan *plan, bool writing, bool collective, struct selection memory,
                    void *buffer, status ready)
 {
-    struct file *file = plan->transfer->dataset->file;
+    const struct transfer *transfer = plan->transfer;
     CLEANUP(job_end) struct job job;
-    status begun = job_begin(&job, file, writing);
+    status begun = job_begin(&job, transfer->dataset->file, writing);
     if (ready == OK)
         ready = begun;
     if (ready == OK)
         ready = job_from_plan(&job, plan, memory, buffer, buffer == plan->transfer->buffer);
     if (ready == OK && writing && plan->count > 0)
         ready = note_write(plan);
-    if (collective && file->team->size > 1 && !file->closed)
-        return meeting_transfer(&job, plan->transfer->followed, ready);
-    TRY(ready);
-    status moved = run_alone(&job);
-    if (writing && moved == OK && file->team->size > 1 && job.count > 0 &&
-        job.dataset->layout.kind == H5D_CHUNKED)
-        moved = resize_note_lone_write(job.dataset);
-    if (writing)
-        file_note_failure(file, moved);
-    return moved;
+    struct storage *external = NULL;
+    if (ready == OK && plan->dataset->external.count > 0)
+        ready = storage_open_external(&external, plan->dataset->external, transfer->external_prefix,
+                                      transfer->writing);
+    if (!external)
+        return run_job(&job, plan, collective, ready);
+    job.storage = external;
+    struct failure first = {0};
+    (void)error_keep(&first, run_job(&job, plan, collective, ready));
+    (void)error_keep(&first, storage_close(external));
+    return error_restore(&first);
 }
 
 /* What a write of variable-length data is about to replace. */
@@ -184,7 +210,7 @@ static bool notes_replaced(const struct plan *plan)
 }
 
 /* Old values that cannot be read are only left where they are. */
-static status prepare_packed(uint8_t **packed, struct replaced *replaced, const struct plan *plan)
+static status prepare_packed(uint8_t **packed, struct replaced *replaced, struct plan *plan)
 {
     struct dataset *dataset = plan->dataset;
     *packed = calloc(plan->count, type_size(dataset->type));
@@ -201,10 +227,15 @@ static status prepare_packed(uint8_t **packed, struct replaced *replaced, const 
         error_clear();
         memset(*packed, 0, plan->count * type_size(dataset->type));
     }
-    return convert_apart(*packed, plan->transfer, plan->conversion, plan->memory, plan->count);
+    const struct file *file = dataset->file;
+    uint64_t commits = file->commits;
+    TRY(convert_apart(*packed, plan->transfer, plan->conversion, plan->memory, plan->count));
+    if (file->commits != commits) /* They may have been freed, and their space reused. */
+        replaced->ids.count = 0;
+    return plan_renew(plan);
 }
 
-static status run_plan(const struct plan *plan, status ready)
+static status run_plan(struct plan *plan, status ready)
 {
     const struct transfer *transfer = plan->transfer;
     if (ready != OK || plan->count == 0 || !converts_apart(transfer, plan->conversion))
@@ -223,15 +254,7 @@ static status run(const struct transfer *transfer)
 {
     CLEANUP(plan_free) struct plan plan = {0};
     status ready = plan_make(&plan, transfer);
-    if (ready == OK && plan.dataset->external.count > 0)
-        ready = storage_open_external(&plan.external, plan.dataset->external,
-                                      transfer->external_prefix, transfer->writing);
-    if (!plan.external)
-        return run_plan(&plan, ready);
-    struct failure first = {0};
-    (void)error_keep(&first, run_plan(&plan, ready));
-    (void)error_keep(&first, storage_close(plan.external));
-    return error_restore(&first);
+    return run_plan(&plan, ready);
 }
 
 status transfer_run(const struct transfer *transfer)

@@ -63,6 +63,13 @@ static status write_piece(const struct job *job, const struct piece *piece, uint
     return parts_add(&job->work->parts, part);
 }
 
+/* Its first contents must not wait among the small writes: another rank that finds the claim may
+ * write straight to the file, and they would land on top. */
+static struct storage *storage_for_new(const struct job *job)
+{
+    return job->file->team->size > 1 ? job->file->medium.storage : job->storage;
+}
+
 static status copy_committed(const struct job *job, struct stretch stretch)
 {
     size_t size = min_u64(stretch.size, FILL_BYTES);
@@ -71,7 +78,7 @@ static status copy_committed(const struct job *job, struct stretch stretch)
     for (uint64_t done = 0; done < stretch.size; done += size) {
         size = min_u64(size, stretch.size - done);
         TRY(storage_read(job->storage, job->dataset->layout.address + done, block, size));
-        TRY(storage_write(job->storage, stretch.address + done, block, size));
+        TRY(storage_write(storage_for_new(job), stretch.address + done, block, size));
     }
     return OK;
 }
@@ -90,7 +97,7 @@ static status initialise(const struct job *job, struct stretch stretch, bool zer
     REQUIRE_MEMORY(block);
     repeat_value(block, size, fill);
     for (uint64_t done = 0; done < stretch.size; done += size)
-        TRY(storage_write(job->storage, stretch.address + done, block,
+        TRY(storage_write(storage_for_new(job), stretch.address + done, block,
                           min_u64(size, stretch.size - done)));
     return OK;
 }
