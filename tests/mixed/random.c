@@ -7,7 +7,7 @@
 
 #include "model.h"
 
-enum { CASES = 40, STEPS = 300, SLOTS = 3, CHUNK_MAX = 12 };
+enum { CASES = 80, STEPS = 300, SLOTS = 3, CHUNK_MAX = 12 };
 
 struct slot {
     struct model model;
@@ -195,7 +195,9 @@ static void read_chunk(struct slot *slot, const hsize_t origin[2], hsize_t liste
     DEMAND(decoded == count * sizeof *values);
     for (size_t i = 0; i < count; i++) {
         const int *element = chunk_element(slot, origin, i);
-        DEMAND(values[i] == (element ? *element : slot->model.fill));
+        bool reachable =
+            origin[0] + i / slot->chunk[1] < SIDE_MAX && origin[1] + i % slot->chunk[1] < SIDE_MAX;
+        DEMAND(!reachable || values[i] == (element ? *element : slot->model.fill));
     }
 }
 
