@@ -16,7 +16,7 @@ static status name_chunk(struct named_chunk *out, hid_t id, const hsize_t offset
     struct location *location;
     const struct dataset *dataset = id_dataset(&location, id);
     if (!dataset)
-        return error_latest()->code;
+        return E_IDENTIFIER;
     REQUIRE(offset, E_ARGUMENT, "the offset is NULL");
     REQUIRE(dataset->layout.kind == H5D_CHUNKED, E_ARGUMENT, "%s is not a chunked dataset",
             object_path(location->object));

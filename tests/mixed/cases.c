@@ -3,7 +3,7 @@
 
 #include "model.h"
 
-enum { COUNT = 6, CLIPPED = 99, MANY = 64 };
+enum { COUNT = 6, CLIPPED = 99, MANY = 64, OWN_FILTER = 300 };
 
 struct record {
     int number;
@@ -117,6 +117,43 @@ static void read_at_address(hid_t file)
     MUST(H5Dclose(dataset));
 }
 
+static size_t change_nothing(unsigned flags, size_t count, const unsigned values[], size_t size,
+                             size_t *capacity, void **bytes)
+{
+    (void)flags, (void)count, (void)values, (void)capacity, (void)bytes;
+    return size;
+}
+
+/* A shrink that cuts no chunk has no need of the filters. */
+static void shrink_without_filter(void)
+{
+    const H5Z_class2_t filter = {H5Z_CLASS_T_VERS, OWN_FILTER, 1, 1, .filter = change_nothing};
+    MUST(H5Zregister(&filter));
+    hid_t file = MUST(H5Fcreate("filter.h5", H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+    hid_t list = MUST(H5Pcreate(H5P_DATASET_CREATE));
+    MUST(H5Pset_chunk(list, 1, &(hsize_t){2}));
+    MUST(H5Pset_filter(list, OWN_FILTER, H5Z_FLAG_MANDATORY, 0, NULL));
+    hid_t dataset = create(file, "shrunk", H5T_NATIVE_INT, COUNT, list);
+    MUST(H5Dwrite(dataset, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, (int[COUNT]){0}));
+    MUST(H5Dclose(dataset));
+    MUST(H5Fclose(file));
+    MUST(H5Zunregister(OWN_FILTER));
+    file = MUST(H5Fopen("filter.h5", H5F_ACC_RDWR, H5P_DEFAULT));
+    dataset = MUST(H5Dopen2(file, "shrunk", H5P_DEFAULT));
+    MUST(H5Dset_extent(dataset, &(hsize_t){2}));
+    MUST(H5Dclose(dataset));
+    MUST(H5Fclose(file));
+}
+
+static void check_shrunk(void)
+{
+    hid_t file = MUST(H5Fopen("filter.h5", H5F_ACC_RDONLY, H5P_DEFAULT));
+    hid_t dataset = MUST(H5Dopen2(file, "shrunk", H5P_DEFAULT));
+    DEMAND(H5Dget_storage_size(dataset) == 2 * sizeof(int));
+    MUST(H5Dclose(dataset));
+    MUST(H5Fclose(file));
+}
+
 int main(int count, char *arguments[])
 {
     (void)snprintf(context, sizeof context, "%s", arguments[0]);
@@ -126,7 +163,9 @@ int main(int count, char *arguments[])
         check_clipped(file, "chunked");
         check_clipped(file, "external");
         check_records(file);
+        check_shrunk();
     } else {
+        shrink_without_filter();
         write_beside_fill(file);
         read_at_address(file);
         flush_in_callback(file, "chunked", false);
