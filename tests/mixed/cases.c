@@ -75,6 +75,9 @@ static void write_beside_fill(hid_t file)
     hid_t whole = record_type(true), part = record_type(false);
     hid_t list = MUST(H5Pcreate(H5P_DATASET_CREATE));
     MUST(H5Pset_fill_value(list, whole, &(struct record){-1, (char[]){"none"}}));
+    hid_t compact = MUST(H5Pcopy(list));
+    MUST(H5Pset_layout(compact, H5D_COMPACT));
+    MUST(H5Dclose(create(file, "unwritten", whole, COUNT, compact)));
     hid_t dataset = create(file, "records", whole, COUNT, list);
     for (int i = 0; i < COUNT; i++)
         write_one(dataset, part, (hsize_t)i, &(struct record){.number = i});
@@ -83,14 +86,15 @@ static void write_beside_fill(hid_t file)
     MUST(H5Tclose(part));
 }
 
-static void check_records(hid_t file)
+static void check_records(hid_t file, const char *name, bool numbered)
 {
     struct record records[COUNT];
-    hid_t type = record_type(true), dataset = MUST(H5Dopen2(file, "records", H5P_DEFAULT));
+    hid_t type = record_type(true), dataset = MUST(H5Dopen2(file, name, H5P_DEFAULT));
     write_one(dataset, type, 0, &(struct record){0, (char[]){"some"}});
     MUST(H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, records));
     for (int i = 0; i < COUNT; i++) {
-        DEMAND(records[i].number == i && strcmp(records[i].text, i ? "none" : "some") == 0);
+        DEMAND(records[i].number == (numbered || i == 0 ? i : -1));
+        DEMAND(strcmp(records[i].text, i ? "none" : "some") == 0);
         MUST(H5free_memory(records[i].text));
     }
     MUST(H5Dclose(dataset));
@@ -162,7 +166,8 @@ int main(int count, char *arguments[])
     if (count > 1) {
         check_clipped(file, "chunked");
         check_clipped(file, "external");
-        check_records(file);
+        check_records(file, "unwritten", false);
+        check_records(file, "records", true);
         check_shrunk();
     } else {
         shrink_without_filter();

@@ -181,7 +181,7 @@ static void write_chunk(struct slot *slot, const hsize_t origin[2])
 
 static void read_chunk(struct slot *slot, const hsize_t origin[2], hsize_t listed_size)
 {
-    int values[CHUNK_MAX * CHUNK_MAX];
+    int values[CHUNK_MAX * CHUNK_MAX] = {0};
     uint8_t stored[2 * sizeof values];
     size_t count = slot->chunk[0] * slot->chunk[1], size = sizeof stored;
     uint32_t mask;
