@@ -47,7 +47,7 @@ static void version_bounds(void)
         printf("flags %u\n", flags);
         try_opening(flags, bounded(H5F_LIBVER_EARLIEST, H5F_LIBVER_V18));
         try_opening(flags, bounded(H5F_LIBVER_EARLIEST, H5F_LIBVER_LATEST));
-        try_opening(flags, bounded(H5F_LIBVER_V112, H5F_LIBVER_V114));
+        try_opening(flags, bounded(H5F_LIBVER_LATEST, H5F_LIBVER_LATEST));
     }
 }
 
