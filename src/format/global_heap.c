@@ -110,6 +110,9 @@ status collection_add(uint32_t *index, struct collection_builder *builder, struc
     if (builder->count == COLLECTION_OBJECTS_MAX || value.size > room ||
         object_size(value.size) > room)
         return OK;
+    /* The values already in the image are still to be written, so a failure must leave it whole. */
+    builder->image.failed = false;
+    REQUIRE_MEMORY(buffer_grow(&builder->image, object_size(value.size) + OBJECT_PREFIX));
     builder->image.size = builder->used;
     put_object_prefix(&builder->image, builder->count + 1, value.size);
     buffer_put(&builder->image, value.data, value.size);
