@@ -2,7 +2,9 @@
  * the file must end at most 10% and 1 MiB larger than without flushes. The cost is what all ranks
  * ask of the system in a step, as the mean of the hundred steps around it.
  *
- * FAULTS_FULL=1 runs every trial under each version bound, and not just the first. */
+ * FAULTS_FULL=1 runs every trial under each version bound, and not just the first; FAULTS_ONLY
+ * chooses by TRIAL/BOUND. */
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -107,10 +109,17 @@ static bool passes(const struct trial *trial, const struct origin *origin)
 int main(int count, char **arguments)
 {
     rig_start(count, arguments);
+    NEED(setvbuf(stdout, NULL, _IOLBF, 0) == 0);
+    const char *pattern = getenv("FAULTS_ONLY");
     bool passed = true;
-    for (size_t i = 0; i < COUNT_OF(trials) * ORIGINS; i++)
-        if (!origins[i % ORIGINS].stock && (rig_full || i == 0))
-            passed &= passes(&trials[i / ORIGINS], &origins[i % ORIGINS]);
+    for (size_t i = 0; i < COUNT_OF(trials) * ORIGINS; i++) {
+        const struct trial *trial = &trials[i / ORIGINS];
+        const struct origin *origin = &origins[i % ORIGINS];
+        bool chosen = pattern ? fnmatch(pattern, NAME("%s/%s", trial->name, origin->name), 0) == 0
+                              : rig_full || i == 0;
+        if (chosen && !origin->stock)
+            passed &= passes(trial, origin);
+    }
     rig_finish();
     return !passed;
 }

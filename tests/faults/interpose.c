@@ -82,7 +82,8 @@ static bool strikes(enum fault_kind kind)
     bool lasting = kind == FAULT_DISK_FULL || kind == FAULT_SHORT;
     if (lasting ? index < fault.index : index != fault.index)
         return false;
-    return fault.struck = true;
+    fault.struck = true;
+    return true;
 }
 
 bool fault_in_filter(void)

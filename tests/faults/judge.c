@@ -226,6 +226,7 @@ static bool judge_line(void)
     const char *path = strsep(&rest, " ");
     history_reach(workload_named(name), (unsigned)high);
     struct span span = {&history.commits[low], &history.commits[high]};
+    alarm(2 * SECONDS_FOR_A_FILE);
     return (strcmp(claim, "killed") == 0 ? passes_in_child : passes)(claim, span, path);
 }
 
@@ -266,7 +267,7 @@ int main(int count, char **arguments)
     for (size_t i = 0; i < COUNT_OF(signals); i++)
         NEED(signal(signals[i], report_crash) != SIG_ERR);
     unsigned long judged = 0, failed = 0;
-    for (; fgets(line, sizeof line, stdin); judged++)
+    for (; fgets(line, sizeof line, stdin); judged++, alarm(0))
         failed += !judge_line();
     run_close(&history.run);
     printf("Stock %d.%d.%d judged %lu files: %lu failed\n", H5_VERS_MAJOR, H5_VERS_MINOR,
