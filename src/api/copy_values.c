@@ -203,6 +203,9 @@ static status copy_chunks(struct copying *copying, const struct twin *twin, stru
 {
     const struct chunk_list *list;
     TRY(stored_chunks(&list, twin->source.object));
+    const struct dataset *dataset = twin->source.object->dataset;
+    bool as_stored =
+        load->as_stored && !(dataset->file->team->size > 1 && stored_chunks_lag(dataset));
     /* A write may commit, which ends the list. */
     CLEANUP(buffer_free) struct buffer coords = {0}, bytes = {0};
     size_t count = list->places.count;
@@ -210,8 +213,8 @@ static status copy_chunks(struct copying *copying, const struct twin *twin, stru
     TRY(buffer_status(&coords));
     for (size_t i = 0; i < count; i++) {
         const uint64_t *chunk = (const uint64_t *)coords.data + i * rank;
-        TRY(load->as_stored ? copy_stored_chunk(twin, chunk, &bytes)
-                            : copy_decoded_chunk(copying, twin, load, chunk));
+        TRY(as_stored ? copy_stored_chunk(twin, chunk, &bytes)
+                      : copy_decoded_chunk(copying, twin, load, chunk));
     }
     return OK;
 }
