@@ -181,7 +181,8 @@ static status small_transfer(struct storage *storage, enum io_direction directio
 struct storage *small_io_storage(struct file *file)
 {
     static const struct backend backend = {.transfer = small_transfer};
-    if (file->writable && !waiting_of(file))
+    /* A file in memory gains nothing, and a program's own driver expects to see each transfer. */
+    if (file->identity.inode == 0 || (file->writable && !waiting_of(file)))
         return file->medium.storage;
     if (!file->small_io) {
         file->small_io = storage_new(sizeof *file->small_io, &backend, file->path,
