@@ -5,9 +5,19 @@
 
 #include "script.h"
 
+static int ranks_on_host;
+
+static void count_ranks_on_host(void)
+{
+    MPI_Comm host;
+    MUST_MPI(MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host));
+    MUST_MPI(MPI_Comm_size(host, &ranks_on_host));
+    MUST_MPI(MPI_Comm_free(&host));
+}
+
 static bool is_one_host(void)
 {
-    return !getenv("TUTTI_RANKS_PER_HOST");
+    return ranks_on_host == job_size && !getenv("TUTTI_RANKS_PER_HOST");
 }
 
 /* A slow machine may add reports of its own, so this looks for one line among any. */
@@ -85,6 +95,7 @@ int main(int argc, char **argv)
     if (setenv("TUTTI_STRICT", "1", true) != 0 || setenv("TUTTI_WATCHDOG", "0.1", true) != 0)
         return EXIT_FAILURE;
     job_start(&argc, &argv);
+    count_ranks_on_host();
     scenes_play(scenes, COUNT_OF(scenes));
     MUST_MPI(MPI_Finalize());
     return 0;
