@@ -155,6 +155,8 @@ static status run_job(struct job *job, const struct plan *plan, bool collective,
     struct file *file = job->file;
     if (collective && file->team->size > 1 && !file->closed)
         return meeting_transfer(job, plan->transfer->followed, ready);
+    if (job->writing && (ready == E_MEMORY || ready == E_IO)) /* No mistake of the caller's. */
+        file_note_failure(job->file, ready);
     TRY(ready);
     status moved = run_alone(job);
     if (job->writing && moved == OK && file->team->size > 1 && job->count > 0 &&
