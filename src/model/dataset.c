@@ -78,6 +78,17 @@ static status check_layout(const struct dataset *dataset)
     return OK;
 }
 
+static status make_room_for_resizing(struct dataset *dataset)
+{
+    uint64_t **arrays[] = {&dataset->cut, &dataset->widest, &dataset->reach};
+    size_t rank = dataset->extent.rank;
+    dataset->own = calloc((1 + COUNT_OF(arrays)) * rank + 1, sizeof *dataset->own);
+    REQUIRE_MEMORY(dataset->own);
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        *arrays[i] = dataset->own + (i + 1) * rank;
+    return OK;
+}
+
 status dataset_decode(struct dataset **out, struct file *file, const struct header *header)
 {
     AUTO_DATASET struct dataset *dataset = calloc(1, sizeof *dataset);
@@ -89,6 +100,8 @@ status dataset_decode(struct dataset **out, struct file *file, const struct head
     TRY(body_of(&body, dataset, header, MESSAGE_DATASPACE));
     TRY(dataspace_decode(&dataset->extent, body, file->medium.widths));
     dataset->committed_extent = dataset->extent;
+    if (file->writable)
+        TRY(make_room_for_resizing(dataset));
     TRY(body_of(&body, dataset, header, MESSAGE_LAYOUT));
     TRY(layout_decode(&dataset->layout, body, file->medium.widths));
     TRY(body_of(&body, dataset, header, MESSAGE_EXTERNAL_FILES));
@@ -109,6 +122,7 @@ void dataset_free(struct dataset *dataset)
         return;
     type_release(dataset->type);
     pipeline_free(&dataset->pipeline);
+    free(dataset->own);
     VECTOR_FREE(&dataset->shrinkers);
     VECTOR_FREE(&dataset->overreachers);
     chunk_list_free(&dataset->listed);

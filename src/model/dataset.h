@@ -27,10 +27,10 @@ struct dataset {
     bool wrote_late;     /* This rank wrote alone after another had begun to clear it. */
     uint64_t regrowths;  /* How many times that data has been cleared. */
     bool asked;          /* This rank has resized it, last to `own`. */
-    uint64_t own[MAX_RANK];
-    uint64_t cut[MAX_RANK];           /* The least that each of them has been. */
-    uint64_t widest[MAX_RANK];        /* The most that each dimension was before a resize. */
-    uint64_t reach[MAX_RANK];         /* How far this rank's writes go in each dimension. */
+    uint64_t *own;       /* One allocation with the next three, in a writable file. */
+    uint64_t *cut;       /* The least that each of them has been. */
+    uint64_t *widest;    /* The most that each dimension was before a resize. */
+    uint64_t *reach;     /* How far this rank's writes go in each dimension. */
     rank_set shrinkers, overreachers; /* During a merge. */
 };
 

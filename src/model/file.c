@@ -127,6 +127,8 @@ status file_dispose(struct file *file)
     file->closed = true;
 
     objects_drop_all(file);
+    for (size_t i = 0; i < KNOWN_TYPES; i++)
+        type_release(TAKE(file->known_types[i].type));
     garbage_forget(file);
     small_io_free(TAKE(file->small_io));
     free_with_items(&file->foreign);

@@ -8,7 +8,7 @@
 #include "format/superblock.h"
 #include "team/claims.h"
 
-enum { RECENT_OBJECTS = 256 };
+enum { RECENT_OBJECTS = 256, KNOWN_TYPES = 64 };
 
 struct file {
     struct file *next; /* In order of opening. */
@@ -43,6 +43,10 @@ struct file {
     VECTOR(struct object *) edited, orphans;
     struct object *recent[RECENT_OBJECTS];
     size_t recent_count;
+    struct decoded_type {
+        struct digest digest; /* Of its message. */
+        struct type *type;
+    } known_types[KNOWN_TYPES];
     bool removals;        /* This rank has unlinked or shrunk something since the last commit. */
     struct table garbage; /* By collection; see garbage.h. */
     uint64_t garbage_bytes;

@@ -33,6 +33,20 @@ status stored_type_define(struct header *out, struct file *file, struct header_o
                                             .body = buffer_bytes(&body)});
 }
 
+/* A file has few datatypes, and uses each again and again. */
+static status decode_known(struct type **out, struct file *file, struct bytes body)
+{
+    struct digest digest = digest_of(body.data, body.size);
+    struct decoded_type *known = &file->known_types[digest.low % KNOWN_TYPES];
+    if (!known->type || !digest_equal(known->digest, digest)) {
+        type_release(TAKE(known->type));
+        TRY(datatype_decode(out, body, file->medium.widths.offset));
+        *known = (struct decoded_type){digest, *out};
+    }
+    *out = type_retain(known->type);
+    return OK;
+}
+
 status header_type(struct type **out, uint64_t *owner, struct file *file,
                    const struct message *message)
 {
@@ -49,7 +63,7 @@ status header_type(struct type **out, uint64_t *owner, struct file *file,
     CLEANUP(pool_free) struct pool pool = {0};
     struct bytes body;
     TRY(message_resolve(&body, &address, &file->medium, message, &pool));
-    return datatype_decode(out, body, file->medium.widths.offset);
+    return decode_known(out, file, body);
 }
 
 static status put_shared(struct heap_id *out, void *file, struct bytes value)

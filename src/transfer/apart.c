@@ -85,3 +85,24 @@ status convert_apart(uint8_t *packed, const struct transfer *transfer,
     }
     return transfer->writing ? heap_flush(file) : OK;
 }
+
+/* After a failure the buffer must hold nothing that the caller would take for a pointer. */
+bool converts_in_buffer(const struct transfer *transfer, const struct conversion *conversion)
+{
+    const struct type *stored = transfer->dataset->dataset->type;
+    const struct space *memory = transfer->memory_space;
+    H5T_class_t class = type_class(stored);
+    return !transfer->writing && !transfer->transform && conversion &&
+           !conversion_keeps_destination(conversion) &&
+           (class == H5T_INTEGER || class == H5T_FLOAT || class == H5T_ENUM) &&
+           type_size(stored) == type_size(transfer->memory_type) &&
+           (!memory || space_selection_kind(memory) == H5S_SEL_ALL);
+}
+
+status convert_in_buffer(const struct transfer *transfer, const struct conversion *conversion,
+                         uint64_t count)
+{
+    struct convert_context context = transfer->convert;
+    TRY(heap_attach(&context, transfer->dataset->file));
+    return conversion_run_in_place(conversion, transfer->buffer, NULL, count, &context);
+}

@@ -14,3 +14,8 @@ bool converts_apart(const struct transfer *transfer, const struct conversion *co
 MUST_CHECK status convert_apart(uint8_t *packed, const struct transfer *transfer,
                                 const struct conversion *conversion, struct selection memory,
                                 uint64_t count);
+
+/* Whether such a read needs no copy: the stored elements can wait in the caller's buffer. */
+bool converts_in_buffer(const struct transfer *transfer, const struct conversion *conversion);
+MUST_CHECK status convert_in_buffer(const struct transfer *transfer,
+                                    const struct conversion *conversion, uint64_t count);

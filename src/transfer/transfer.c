@@ -17,6 +17,7 @@ struct plan {
     struct selection file, memory;
     uint64_t count;
     struct conversion *conversion;
+    bool apart; /* Elements move as the file has them; see apart.h. */
 };
 
 static void plan_free(struct plan *plan)
@@ -177,7 +178,7 @@ static status move(const struct plan *plan, bool writing, bool collective, struc
     if (ready == OK)
         ready = begun;
     if (ready == OK)
-        ready = job_from_plan(&job, plan, memory, buffer, buffer == plan->transfer->buffer);
+        ready = job_from_plan(&job, plan, memory, buffer, !plan->apart);
     if (ready == OK && writing && plan->count > 0)
         ready = note_write(plan);
     struct storage *external = NULL;
@@ -240,9 +241,13 @@ static status prepare_packed(uint8_t **packed, struct replaced *replaced, struct
 static status run_plan(struct plan *plan, status ready)
 {
     const struct transfer *transfer = plan->transfer;
-    if (ready != OK || plan->count == 0 || !converts_apart(transfer, plan->conversion))
-        return move(plan, transfer->writing, transfer->collective, plan->memory, transfer->buffer,
-                    ready);
+    plan->apart = ready == OK && plan->count > 0 && converts_apart(transfer, plan->conversion);
+    bool in_buffer = plan->apart && converts_in_buffer(transfer, plan->conversion);
+    if (!plan->apart || in_buffer) {
+        TRY(move(plan, transfer->writing, transfer->collective, plan->memory, transfer->buffer,
+                 ready));
+        return in_buffer ? convert_in_buffer(transfer, plan->conversion, plan->count) : OK;
+    }
     AUTO_FREE uint8_t *packed = NULL;
     AUTO_FREE struct replaced replaced = {0};
     ready = prepare_packed(&packed, &replaced, plan);
