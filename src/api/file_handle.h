@@ -14,10 +14,10 @@ struct file_handle {
     H5F_close_degree_t degree; /* The default only for a parallel file. */
     hid_t access;              /* A held copy of the access list, or H5P_DEFAULT. */
     enum storage_locking locking;
-    bool atomic, small_headers; /* Stored for the calls that return them. */
-    char *name;                 /* As the program gave it. */
-    char *folder;               /* The absolute path of the folder that it is in. */
-    struct file *parent;        /* The file whose link led here, or NULL. */
+    bool small_headers;  /* Stored for the call that returns it. */
+    char *name;          /* As the program gave it. */
+    char *folder;        /* The absolute path of the folder that it is in. */
+    struct file *parent; /* The file whose link led here, or NULL. */
 };
 
 /* These give a handle with one holder. `flags` are H5F_ACC_*, with H5F_ACC_TRUNC or H5F_ACC_EXCL to

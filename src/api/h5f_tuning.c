@@ -164,7 +164,7 @@ herr_t H5Fset_mpi_atomicity(hid_t id, bool atomic)
     struct file_handle *handle = usable_handle(id);
     if (!is_parallel(handle))
         return -1;
-    handle->atomic = atomic;
+    handle->file->atomic = atomic;
     return 0;
 }
 
@@ -174,6 +174,6 @@ herr_t H5Fget_mpi_atomicity(hid_t id, bool *atomic)
     const struct file_handle *handle = handle_to_ask(id, atomic);
     if (!is_parallel(handle))
         return -1;
-    *atomic = handle->atomic;
+    *atomic = handle->file->atomic;
     return 0;
 }

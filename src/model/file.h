@@ -22,6 +22,7 @@ struct file {
     bool parallel; /* Opened with the MPI-IO driver, by however many ranks. */
     bool released; /* This rank has closed it, but another has not. */
     bool closed;
+    bool atomic;      /* No two transfers run at once. */
     bool has_readers; /* Others read it meanwhile, so freed space is never reused. */
     uint64_t commits; /* How many times the view has moved to a newer commit. */
     unsigned users;   /* How many opens on this rank it serves. */

@@ -136,12 +136,17 @@ status claims_put(struct claims *claims, const struct claim_key *key, struct cla
     return claims_keep_if_newer(claims, key, claim);
 }
 
+static uint64_t lock_of(const struct claim_key *key)
+{
+    return key ? 1 + claim_key_hash(key) % (LOCKS - 1) : 0;
+}
+
 status claims_lock(struct claims *claims, const struct claim_key *key, enum claim_mode mode)
 {
     if (uses_board(claims, mode))
-        return board_lock(&claims->board, claim_key_hash(key));
+        return board_lock(&claims->board, lock_of(key));
     if (mode == ALONE && claims->team->size > 1)
-        spin_lock(&claims->root->locks[claim_key_hash(key) % LOCKS], claims->team);
+        spin_lock(&claims->root->locks[lock_of(key)], claims->team);
     return OK;
 }
 
@@ -149,9 +154,9 @@ status claims_unlock(struct claims *claims, const struct claim_key *key, enum cl
                      status result)
 {
     if (uses_board(claims, mode))
-        TRY(board_unlock(&claims->board, claim_key_hash(key)));
+        TRY(board_unlock(&claims->board, lock_of(key)));
     else if (mode == ALONE && claims->team->size > 1)
-        spin_unlock(&claims->root->locks[claim_key_hash(key) % LOCKS]);
+        spin_unlock(&claims->root->locks[lock_of(key)]);
     return result;
 }
 

@@ -54,7 +54,8 @@ MUST_CHECK status claims_get(struct claim *out, struct claims *claims, const str
 MUST_CHECK status claims_put(struct claims *claims, const struct claim_key *key, struct claim claim,
                              enum claim_mode mode);
 
-/* Keys share locks, so a rank holds one at a time. */
+/* Keys share locks, so a rank holds one at a time. NULL names a lock that no key shares, which
+ * may be held around them. */
 MUST_CHECK status claims_lock(struct claims *claims, const struct claim_key *key,
                               enum claim_mode mode);
 

@@ -133,6 +133,21 @@ static status run_alone(struct job *job)
     return job_run_alone(job);
 }
 
+static bool is_atomic(const struct file *file)
+{
+    return file->atomic && file->claims && file->team->size > 1;
+}
+
+static status run_atomically(struct job *job)
+{
+    struct claims *claims = job->file->claims;
+    TRY(claims_lock(claims, NULL, ALONE));
+    status moved = claims_unlock(claims, NULL, ALONE, run_alone(job));
+    if (job->writing)
+        file_note_failure(job->file, moved);
+    return moved;
+}
+
 /* Notes what a write will touch, so that a commit can tell if another rank removed it. */
 static status note_write(const struct plan *plan)
 {
@@ -154,12 +169,18 @@ static status note_write(const struct plan *plan)
 static status run_job(struct job *job, const struct plan *plan, bool collective, status ready)
 {
     struct file *file = job->file;
+    /* The ranks take turns, and then meet with nothing left to move. */
+    if (collective && ready == OK && is_atomic(file)) {
+        ready = run_atomically(job);
+        cutter_end(job->cutter);
+        job->count = 0;
+    }
     if (collective && file->team->size > 1 && !file->closed)
         return meeting_transfer(job, plan->transfer->followed, ready);
     if (job->writing && (ready == E_MEMORY || ready == E_IO)) /* No mistake of the caller's. */
         file_note_failure(job->file, ready);
     TRY(ready);
-    status moved = run_alone(job);
+    status moved = is_atomic(file) ? run_atomically(job) : run_alone(job);
     if (job->writing && moved == OK && file->team->size > 1 && job->count > 0 &&
         job->dataset->layout.kind == H5D_CHUNKED)
         moved = resize_note_lone_write(job->dataset);
