@@ -2,7 +2,8 @@
 #
 #   make                 the launcher and the libraries, in build/bin and build/lib
 #   make demo            write a compressed field on 4 ranks and read it on 3
-#   make test            the suite; TESTS=PATTERN chooses tests, SLOW=1 and LARGE=1 widen it
+#   make test            the suite; TESTS=PATTERN and SKIP=PATTERN choose tests, and SLOW=1 and
+#                        LARGE=1 widen it
 #   make test-clients    real programs from conda-forge on Tutti
 #   make bench           Tutti against stock HDF5; ROWS=PATTERN chooses rows
 #   make lint            formatting, the linters and the layering rules
@@ -45,7 +46,7 @@ test:
 	    -DTUTTI_LARGE_TESTS=$(call on,$(LARGE))
 	@$(build) --target all test_programs
 	@ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure --no-tests=error \
-	    $(if $(TESTS),--tests-regex '$(TESTS)')
+	    $(if $(TESTS),--tests-regex '$(TESTS)') $(if $(SKIP),--exclude-regex '$(SKIP)')
 
 test-clients: all
 	@tests/clients/run "$(BUILD)" $(if $(TESTS),'$(TESTS)')
