@@ -203,12 +203,15 @@ bool job_gaps_are_short(const struct job *job, struct footprint footprint, uint6
 
 status parts_add(part_list *parts, struct io_part part)
 {
-    struct io_part *last = parts->items && parts->count > 0 ? &parts->items[parts->count - 1] : NULL;
-    if (!last || last->offset + last->size != part.offset ||
-        (uint8_t *)last->bytes + last->size != part.bytes)
-        return VECTOR_PUSH(parts, part);
-    last->size += part.size;
-    return OK;
+    if (parts->count > 0) {
+        struct io_part *last = &parts->items[parts->count - 1];
+        if (last->offset + last->size == part.offset &&
+            (uint8_t *)last->bytes + last->size == part.bytes) {
+            last->size += part.size;
+            return OK;
+        }
+    }
+    return VECTOR_PUSH(parts, part);
 }
 
 status job_list_rows(part_list *out, const struct job *job, uint64_t address, struct view view,
