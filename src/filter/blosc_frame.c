@@ -171,32 +171,39 @@ bool blosc_frame_can_decode(const struct blosc_header *header)
            (header->flags & ~known_flags) == 0;
 }
 
-static bool take_stream(struct room room, struct cursor *c, const struct blosc_header *header)
+/* Returns the stream's bytes: in the frame if they are not compressed, and otherwise in `room`.
+ * NULL means damage. */
+static const uint8_t *take_stream(struct room room, struct cursor *c,
+                                  const struct blosc_header *header)
 {
     size_t size = cursor_u32(c);
     struct bytes stored = {cursor_take(c, size), size};
-    if (!stored.data)
-        return false;
-    if (size == room.size) {
-        memcpy(room.data, stored.data, size);
-        return true;
-    }
-    return codec_format(header) == BLOSC_LZ4_FORMAT ? lz4_block_decode(room, stored)
-                                                    : blosclz_block_decode(room, stored);
+    if (!stored.data || size == room.size)
+        return stored.data;
+    bool sound = codec_format(header) == BLOSC_LZ4_FORMAT ? lz4_block_decode(room, stored)
+                                                          : blosclz_block_decode(room, stored);
+    return sound ? room.data : NULL;
 }
 
 static bool take_block(struct room block, struct cursor c, const struct blosc_header *header,
                        uint8_t *shuffled)
 {
-    size_t streams = stream_count(header, block.size), stream_size = block.size / streams;
-    uint8_t *planes = is_shuffled(header) ? shuffled : block.data;
-    if (block.size % streams != 0)
+    size_t count = stream_count(header, block.size), stream_size = block.size / count;
+    const uint8_t *streams[MAX_STREAMS] = {0};
+    if (block.size % count != 0)
         return false;
-    for (size_t i = 0; i < streams; i++)
-        if (!take_stream((struct room){planes + i * stream_size, stream_size}, &c, header))
+    for (size_t i = 0; i < count; i++) {
+        uint8_t *room = (is_shuffled(header) ? shuffled : block.data) + i * stream_size;
+        streams[i] = take_stream((struct room){room, stream_size}, &c, header);
+        if (!streams[i])
             return false;
-    if (is_shuffled(header))
-        unshuffle_bytes(block.data, planes, block.size, header->item_size);
+        if (!is_shuffled(header) && streams[i] != room)
+            memcpy(room, streams[i], stream_size);
+    }
+    if (count > 1 && is_shuffled(header))
+        unshuffle_planes(block.data, streams, stream_size, count);
+    else if (is_shuffled(header))
+        unshuffle_bytes(block.data, streams[0], block.size, header->item_size);
     return true;
 }
 

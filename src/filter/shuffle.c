@@ -16,14 +16,14 @@ void transpose_portable(struct transposition t, size_t first)
                     t.out[plane * t.count + i] = t.in[i * t.width + plane];
             else
                 for (size_t i = start; i < end; i++)
-                    t.out[i * t.width + plane] = t.in[plane * t.count + i];
+                    t.out[i * t.width + plane] = input_plane(t, plane)[i];
         }
     }
 }
 
 static void transpose(uint8_t *out, const uint8_t *in, size_t size, size_t width, bool to_planes)
 {
-    struct transposition t = {out, in, width > 1 ? size / width : 0, width, to_planes};
+    struct transposition t = {out, in, width > 1 ? size / width : 0, width, to_planes, NULL};
     transpose_portable(t, transpose_vector(t));
     size_t moved = t.count * width;
     if (moved < size)
@@ -38,6 +38,12 @@ void shuffle_bytes(uint8_t *out, const uint8_t *in, size_t size, size_t width)
 void unshuffle_bytes(uint8_t *out, const uint8_t *in, size_t size, size_t width)
 {
     transpose(out, in, size, width, false);
+}
+
+void unshuffle_planes(uint8_t *out, const uint8_t *const planes[], size_t count, size_t width)
+{
+    struct transposition t = {.out = out, .count = count, .width = width, .in_planes = planes};
+    transpose_portable(t, transpose_vector(t));
 }
 
 static status check_values(const struct filter_step *step)

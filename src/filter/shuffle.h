@@ -9,13 +9,22 @@
 void shuffle_bytes(uint8_t *out, const uint8_t *in, size_t size, size_t width);
 void unshuffle_bytes(uint8_t *out, const uint8_t *in, size_t size, size_t width);
 
+/* Unshuffles `count` elements from `width` planes, at least two, that lie anywhere. */
+void unshuffle_planes(uint8_t *out, const uint8_t *const planes[], size_t count, size_t width);
+
 /* `count` elements of `width` bytes, to move into planes or out of them. */
 struct transposition {
     uint8_t *out;
     const uint8_t *in;
     size_t count, width;
     bool to_planes;
+    const uint8_t *const *in_planes; /* If set, it stands for `in`. */
 };
+
+static inline const uint8_t *input_plane(struct transposition t, size_t plane)
+{
+    return t.in_planes ? t.in_planes[plane] : t.in + plane * t.count;
+}
 
 /* Moves the elements from `first` on. */
 void transpose_portable(struct transposition t, size_t first);

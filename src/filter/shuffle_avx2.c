@@ -36,7 +36,7 @@ KERNEL void interleave(__m256i v[], size_t n, int rounds)
 /* Where a group's bytes are. On the element side, vector i starts at `elements + i * step`. */
 struct tile {
     size_t elements, step;
-    size_t planes, plane_count;
+    size_t first_plane, plane_count, in_plane;
 };
 
 KERNEL void tile_to_planes(struct transposition t, struct tile tile, size_t n)
@@ -51,7 +51,8 @@ KERNEL void tile_to_planes(struct transposition t, struct tile tile, size_t n)
     UNROLL
     for (size_t i = 0; i < n; i++)
         if (i < tile.plane_count)
-            _mm256_storeu_si256((void *)(t.out + tile.planes + i * t.count), v[i]);
+            _mm256_storeu_si256((void *)(t.out + (tile.first_plane + i) * t.count + tile.in_plane),
+                                v[i]);
 }
 
 /* Stores go in rising order, since that of a narrow element spills into the next. */
@@ -61,7 +62,8 @@ KERNEL void tile_to_elements(struct transposition t, struct tile tile, size_t n)
     UNROLL
     for (size_t i = 0; i < n; i++)
         v[i] = i < tile.plane_count
-                   ? _mm256_loadu_si256((const void *)(t.in + tile.planes + i * t.count))
+                   ? _mm256_loadu_si256(
+                         (const void *)(input_plane(t, tile.first_plane + i) + tile.in_plane))
                    : _mm256_setzero_si256();
     interleave(v, n, __builtin_ctzl(n));
     uint8_t *low = t.out + tile.elements, *high = low + LANE * t.width;
@@ -87,7 +89,7 @@ KERNEL size_t transpose_packed(struct transposition t, size_t width)
     size_t done = 0;
     t.width = width;
     for (; done + GROUP <= t.count; done += GROUP)
-        move_tile(t, (struct tile){done * width, LANE, done, width}, width);
+        move_tile(t, (struct tile){done * width, LANE, 0, width, done}, width);
     return done;
 }
 
@@ -100,8 +102,7 @@ KERNEL size_t transpose_any(struct transposition t)
     for (; done + GROUP + spill <= t.count; done += GROUP)
         for (size_t next = 0; next < t.width; next += LANE) {
             size_t plane = min_u64(next, t.width - plane_count);
-            struct tile tile = {done * t.width + plane, t.width, plane * t.count + done,
-                                plane_count};
+            struct tile tile = {done * t.width + plane, t.width, plane, plane_count, done};
             move_tile(t, tile, LANE);
         }
     return done;

@@ -26,9 +26,10 @@ static void check_shuffle(size_t size, size_t width)
     unshuffle_bytes(out.data, expected.data, size, width);
     assert_same_bytes(buffer_bytes(&out), buffer_bytes(&in));
 
-    transpose_portable((struct transposition){out.data, in.data, count, width, true}, 0);
+    transpose_portable((struct transposition){out.data, in.data, count, width, true, NULL}, 0);
     assert_same_bytes(buffer_bytes(&out), buffer_bytes(&expected));
-    transpose_portable((struct transposition){out.data, expected.data, count, width, false}, 0);
+    transpose_portable((struct transposition){out.data, expected.data, count, width, false, NULL},
+                       0);
     assert_same_bytes(buffer_bytes(&out), buffer_bytes(&in));
 }
 
