@@ -1,6 +1,7 @@
 #include "base/memory.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 #include "base/checked.h"
 
@@ -10,6 +11,18 @@ struct pool_block {
     struct pool_block *next;
     _Alignas(POOL_ALIGNMENT) unsigned char bytes[];
 };
+
+void *calloc_to_fill(size_t count, size_t size)
+{
+    enum { HUGE_PAGE = 2 * 1024 * 1024 };
+    uint8_t *block = calloc(count, size);
+    size_t skipped = -(uintptr_t)block % HUGE_PAGE;
+    /* Huge pages save most page faults. It is only advice, and a kernel without them refuses it. */
+    if (block && count * size >= skipped + HUGE_PAGE)
+        (void)madvise(block + skipped, (count * size - skipped) / HUGE_PAGE * HUGE_PAGE,
+                      MADV_HUGEPAGE);
+    return block;
+}
 
 status vector_grow(void *items, size_t *capacity, size_t wanted, size_t item_size)
 {

@@ -22,6 +22,9 @@ static inline void free_pointee(void *pointer)
         taken_;                                 \
     })
 
+/* calloc, for a block that is about to be filled whole. */
+void *calloc_to_fill(size_t count, size_t size);
+
 /* A growing array; all zeros is empty. `items` comes first, so AUTO_FREE frees a local one. */
 #define VECTOR(type)            \
     struct {                    \

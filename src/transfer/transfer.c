@@ -237,7 +237,7 @@ static bool notes_replaced(const struct plan *plan)
 static status prepare_packed(uint8_t **packed, struct replaced *replaced, struct plan *plan)
 {
     struct dataset *dataset = plan->dataset;
-    *packed = calloc(plan->count, type_size(dataset->type));
+    *packed = calloc_to_fill(plan->count, type_size(dataset->type));
     REQUIRE_MEMORY(*packed);
     if (!plan->transfer->writing)
         return OK;
