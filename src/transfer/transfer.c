@@ -275,7 +275,12 @@ static status run_plan(struct plan *plan, status ready)
     TRY(move(plan, transfer->writing, transfer->collective, (struct selection){0}, packed, ready));
     if (!transfer->writing)
         return convert_apart(packed, transfer, plan->conversion, plan->memory, plan->count);
-    return replaced.ids.count > 0 ? garbage_add(plan->dataset, &replaced.ids, replaced.bytes) : OK;
+    /* The write is made, and the other ranks think so too. Old values not noted only take space. */
+    if (replaced.ids.count > 0 && garbage_add(plan->dataset, &replaced.ids, replaced.bytes) != OK) {
+        garbage_forget(plan->dataset->file);
+        error_clear();
+    }
+    return OK;
 }
 
 static status run(const struct transfer *transfer)
