@@ -31,6 +31,8 @@ include(cmake/mpi.cmake)
 include(cmake/libraries.cmake)
 include(cmake/launcher.cmake)
 include(cmake/programs.cmake)
+include(cmake/inspect.cmake)
+include(cmake/repack.cmake)
 
 if(TUTTI_TESTS)
     enable_testing()

@@ -40,13 +40,9 @@ endfunction()
 
 file(GLOB core_sources CONFIGURE_DEPENDS src/*/*.c)
 list(FILTER core_sources EXCLUDE REGEX
-    "/src/(cli/[^/]*|highlevel/[^/]*|api/abi_3[12]0\\.c|api/unsupported[^/]*)$")
+    "/src/((cli|highlevel|inspect|repack)/[^/]*|api/abi_3[12]0\\.c|api/unsupported[^/]*)$")
 file(GLOB unsupported_sources CONFIGURE_DEPENDS src/api/unsupported*.c)
 file(GLOB highlevel_sources CONFIGURE_DEPENDS src/highlevel/*.c)
-if(NOT highlevel_sources)
-    set(highlevel_sources ${PROJECT_BINARY_DIR}/empty.c)
-    file(CONFIGURE OUTPUT ${highlevel_sources} CONTENT "")
-endif()
 
 add_objects(core ${core_sources})
 add_objects(unsupported ${unsupported_sources})

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/checked.h"
 #include "base/memory.h"
 #include "cli/refuse.h"
 #include "cli/search_path.h"
@@ -14,6 +15,8 @@ enum {
     EXIT_NOT_FOUND = 127,
     AUDIT_PATH_MAX = 254, /* The loader skips a longer path without a word. */
 };
+
+static const char *const tools[] = {"check", "ls", "repack"};
 
 static const char usage[] =
     "Usage: tutti run PROGRAM [ARGUMENT...]\n"
@@ -32,16 +35,23 @@ static int print(const char *text)
     return EXIT_FAILURE;
 }
 
-static char *find_audit_module(void)
+/* The full path of a file that is installed with this command, in malloc's memory. */
+static char *find_part(const char *name)
 {
     AUTO_FREE char *self = realpath("/proc/self/exe", NULL);
     if (!self)
         REFUSE("cannot find the tutti command's own file: %m");
-    AUTO_FREE char *relative = path_beside(self, "../lib/tutti-audit.so");
+    AUTO_FREE char *relative = path_beside(self, name);
     char *path = realpath(relative, NULL);
-    AUTO_ELF struct elf_file module = {0};
     if (!path)
         REFUSE("cannot find %s: %m", relative);
+    return path;
+}
+
+static char *find_audit_module(void)
+{
+    char *path = find_part("../lib/tutti-audit.so");
+    AUTO_ELF struct elf_file module = {0};
     if (!elf_open(&module, path) || !elf_defines(&module, "la_objsearch"))
         REFUSE("%s is unreadable or damaged", path);
     if (strpbrk(path, ":$") || strlen(path) > AUDIT_PATH_MAX)
@@ -121,6 +131,17 @@ static int run(char **command)
     return exit_status;
 }
 
+/* The tools are programs of their own, so that `tutti run` loads neither HDF5 nor MPI. */
+static int run_tool(char **command)
+{
+    AUTO_FREE char *name = NULL;
+    if (asprintf(&name, "../libexec/tutti-%s", command[0]) < 0)
+        REFUSE("out of memory");
+    AUTO_FREE char *path = find_part(name);
+    execv(path, command);
+    REFUSE("cannot run %s: %m", path);
+}
+
 static bool asks_for_help(const char *argument)
 {
     return strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0;
@@ -142,6 +163,9 @@ int main(int count, char **arguments)
         return print(usage);
     if (strcmp(arguments[1], "--version") == 0)
         return print("tutti " TUTTI_BUILD_DESCRIPTION "\n");
+    for (size_t i = 0; i < COUNT_OF(tools); i++)
+        if (strcmp(arguments[1], tools[i]) == 0)
+            return run_tool(arguments + 1);
     if (strcmp(arguments[1], "run") != 0)
         return misuse("there is no command", arguments[1]);
 

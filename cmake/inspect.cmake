@@ -1,0 +1,1 @@
+# tutti check and tutti ls.
