@@ -14,6 +14,7 @@ add_custom_target(test_programs)
 set(harness ${CMAKE_CURRENT_SOURCE_DIR}/harness)
 set(environment
     MPIRUN=${TUTTI_MPIRUN}
+    TUTTI_CHECK=${PROJECT_BINARY_DIR}/libexec/tutti-check
     STOCK_H5DUMP=${STOCK_H5DUMP}
     STOCK_PLUGIN_PATH=${STOCK_PLUGINS}:${CMAKE_CURRENT_BINARY_DIR}/oracle
     TUTTI_TEST_PLUGINS=${CMAKE_CURRENT_BINARY_DIR}/plugins)
@@ -68,16 +69,17 @@ function(add_plugin folder name)
     keep_for_tests(${folder}_${name})
 endfunction()
 
-add_plugin(oracle zstd_plugin PkgConfig::stock PkgConfig::codecs)
+add_plugin(oracle zstd_plugin PkgConfig::stock PkgConfig::tutti_codecs)
 find_names(names plugins .c)
 foreach(name IN LISTS names)
-    add_plugin(plugins ${name} public_headers)
+    add_plugin(plugins ${name} tutti_public_headers)
 endforeach()
 
 # The weak stand-ins have an archive of their own, searched last, or one could shadow the real call.
-add_library(internals STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:core> $<TARGET_OBJECTS:abi_320>)
-add_library(stand_ins STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:unsupported>)
-target_link_libraries(internals PUBLIC stand_ins internal_headers)
+add_library(internals STATIC EXCLUDE_FROM_ALL
+    $<TARGET_OBJECTS:tutti_core> $<TARGET_OBJECTS:tutti_abi_320>)
+add_library(stand_ins STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:tutti_unsupported>)
+target_link_libraries(internals PUBLIC stand_ins tutti_internal_headers)
 target_link_libraries(stand_ins PUBLIC internals)
 add_support(unit internals PkgConfig::cmocka PkgConfig::zlib)
 find_names(names unit _test.c)
