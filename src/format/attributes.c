@@ -14,7 +14,7 @@ static status identify(struct named_message *message, struct widths widths)
     return OK;
 }
 
-static const struct message_family attribute_family = {
+const struct message_family attribute_family = {
     .noun = "attribute",
     .type = MESSAGE_ATTRIBUTE,
     .info_type = MESSAGE_ATTRIBUTE_INFO,

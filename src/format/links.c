@@ -23,7 +23,7 @@ static status identify(struct named_message *message, struct widths widths)
     return OK;
 }
 
-static const struct message_family link_family = {
+const struct message_family link_family = {
     .noun = "link",
     .type = MESSAGE_LINK,
     .info_type = MESSAGE_LINK_INFO,
