@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/checked.h"
+#include "base/memory.h"
 
 enum { SMALLEST_CAPACITY = 64 };
 
@@ -20,7 +21,7 @@ bool buffer_grow(struct buffer *b, size_t extra)
     uint8_t *data = realloc(b->data, capacity);
     b->failed = !data;
     if (data) {
-        b->data = data;
+        b->data = about_to_fill(data, wanted);
         b->capacity = capacity;
     }
     return !b->failed;

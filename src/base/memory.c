@@ -12,14 +12,13 @@ struct pool_block {
     _Alignas(POOL_ALIGNMENT) unsigned char bytes[];
 };
 
-void *calloc_to_fill(size_t count, size_t size)
+void *about_to_fill(void *block, size_t size)
 {
     enum { HUGE_PAGE = 2 * 1024 * 1024 };
-    uint8_t *block = calloc(count, size);
     size_t skipped = -(uintptr_t)block % HUGE_PAGE;
-    /* Huge pages save most page faults. It is only advice, and a kernel without them refuses it. */
-    if (block && count * size >= skipped + HUGE_PAGE)
-        (void)madvise(block + skipped, (count * size - skipped) / HUGE_PAGE * HUGE_PAGE,
+    /* It is only advice, and a kernel without huge pages refuses it. */
+    if (block && size >= skipped + HUGE_PAGE)
+        (void)madvise((uint8_t *)block + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE,
                       MADV_HUGEPAGE);
     return block;
 }

@@ -22,8 +22,8 @@ static inline void free_pointee(void *pointer)
         taken_;                                 \
     })
 
-/* calloc, for a block that is about to be filled whole. */
-void *calloc_to_fill(size_t count, size_t size);
+/* Spares a large new block most of its page faults, and returns it. It may be NULL. */
+void *about_to_fill(void *block, size_t size);
 
 /* A growing array; all zeros is empty. `items` comes first, so AUTO_FREE frees a local one. */
 #define VECTOR(type)            \

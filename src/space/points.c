@@ -45,7 +45,7 @@ static status make_room(struct point_list *list, size_t used, size_t before, siz
 
 static status start_list(struct space *space, size_t size)
 {
-    uint64_t *memory = reallocarray(NULL, size, sizeof *memory);
+    uint64_t *memory = about_to_fill(malloc(size * sizeof *memory), size * sizeof *memory);
     REQUIRE_MEMORY(memory);
     space_select_none(space);
     space->form = FORM_POINTS;

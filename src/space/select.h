@@ -40,6 +40,8 @@ MUST_CHECK status space_select_copy(struct space *space, const struct space *sou
 /* Combines two hyperslab selections, without regard to their offsets. */
 MUST_CHECK status space_combine(struct space *space, H5S_seloper_t op, const struct space *other);
 
+const int64_t *space_offset(const struct space *space);
+
 /* NULL is no offset. */
 void space_set_offset(struct space *space, const int64_t offset[]);
 

@@ -125,6 +125,11 @@ void space_select_all(struct space *space)
     }
 }
 
+const int64_t *space_offset(const struct space *space)
+{
+    return space->offset;
+}
+
 void space_set_offset(struct space *space, const int64_t offset[])
 {
     for (unsigned d = 0; d < space->extent.rank; d++)

@@ -178,6 +178,15 @@ static status open_handle(MPI_File *out, MPI_Comm comm, const char *path, enum s
     return OK;
 }
 
+/* After a truncation to zero, even of an empty file, ext4 writes everything out at close. */
+static status empty(struct storage *storage, struct team *team)
+{
+    uint64_t size = 0;
+    TRY(team_agree(team, team->rank == 0 ? mpiio_size(&size, storage) : OK));
+    TRY(team_max(team, &size, 1));
+    return size > 0 ? team_agree(team, mpiio_resize(storage, 0)) : OK;
+}
+
 /* If only some ranks open the file their handles stay open, since closing takes every rank. */
 status storage_open_mpiio(struct storage **out, const char *path, enum storage_mode mode,
                           struct team *team, const char *hints)
@@ -198,7 +207,7 @@ status storage_open_mpiio(struct storage **out, const char *path, enum storage_m
     file->own = MPI_FILE_NULL;
     file->full_path = team->rank == 0 ? realpath(path, NULL) : NULL;
     *out = &TAKE(file)->storage;
-    return mode == STORAGE_REPLACE ? team_agree(team, mpiio_resize(*out, 0)) : OK;
+    return mode == STORAGE_REPLACE ? empty(*out, team) : OK;
 }
 
 status mpiio_act_alone(struct storage *storage)

@@ -11,7 +11,7 @@ enum { ROUND_BYTES = 4 * MIB, ROUND_BYTES_ACROSS_HOSTS = 16 * MIB };
 /* A piece in a letter is this, its spans and, in a write, its elements, padded to 8 bytes. */
 struct parcel {
     struct digest chunk;
-    uint64_t elements, span_count;
+    uint64_t elements, span_count; /* With no spans, it has a dot for each element. */
 };
 
 struct owned {
@@ -68,12 +68,13 @@ static status send_piece(const struct job *job, const struct piece *piece, unsig
     REQUIRE_MEMORY(letter);
     struct spans spans;
     TRY(piece_spans(&spans, &job->work->benches[0].spans, job->cutter, piece));
-    struct parcel parcel = {piece_digest(job, piece), piece->elements, spans.count};
-    size_t spans_size = spans.count * sizeof *spans.items;
+    struct parcel parcel = {piece_digest(job, piece), piece->elements,
+                            spans.dots ? 0 : spans.count};
+    struct bytes list = spans_bytes(spans);
     size_t size = job->writing ? piece->elements * job->stored_size : 0;
-    uint8_t *at = buffer_extend(letter, sizeof parcel + spans_size + round_up(size, 8));
+    uint8_t *at = buffer_extend(letter, sizeof parcel + list.size + round_up(size, 8));
     REQUIRE_MEMORY(at);
-    at = mempcpy(mempcpy(at, &parcel, sizeof parcel), spans.items, spans_size);
+    at = mempcpy(mempcpy(at, &parcel, sizeof parcel), list.data, list.size);
     memset(at + size, 0, round_up(size, 8) - size);
     return job->writing ? job_move(job, job_packed(job, at), spans) : OK;
 }
@@ -100,6 +101,13 @@ static status send_round(struct pass *pass)
     return OK;
 }
 
+static struct spans parcel_spans(const struct parcel *parcel)
+{
+    const void *list = parcel + 1;
+    return parcel->span_count > 0 ? (struct spans){.items = list, .count = parcel->span_count}
+                                  : (struct spans){.dots = list, .count = parcel->elements};
+}
+
 /* Hangs the letter's parcels on the pieces that this rank owns. In a read, their elements will go
  * to the reply, in the order asked. */
 static status take_letter(struct pass *pass, struct letter *letter)
@@ -116,9 +124,9 @@ static status take_letter(struct pass *pass, struct letter *letter)
         struct piece *piece = &job->work->selected.items[owned->index];
         struct share *share = pool_alloc(&pass->pool, sizeof *share);
         REQUIRE_MEMORY(share);
-        at += sizeof *parcel + parcel->span_count * sizeof(struct span);
-        *share =
-            (struct share){piece->shares, {(const void *)(parcel + 1), parcel->span_count}, at};
+        struct spans spans = parcel_spans(parcel);
+        at += sizeof *parcel + spans_bytes(spans).size;
+        *share = (struct share){piece->shares, spans, parcel->elements, at};
         piece->shares = share;
         piece->shared_elements += parcel->elements;
         size_t size = parcel->elements * job->stored_size;
@@ -138,8 +146,7 @@ static status take_letter(struct pass *pass, struct letter *letter)
     uint8_t *at = reply->data;
     VECTOR_EACH (share, &shares) {
         (*share)->packed = at;
-        at += ((const struct parcel *)(const void *)(*share)->spans.items - 1)->elements *
-              job->stored_size;
+        at += (*share)->elements * job->stored_size;
     }
     return OK;
 }

@@ -69,8 +69,7 @@ void job_end(struct job *job)
     if (!work)
         return;
     cutter_end(&work->cutter);
-    size_t size = work->cutter.spans.capacity * sizeof(struct linked_span) +
-                  work->cutter.pieces.capacity * sizeof(struct piece) + work->fetched[0].capacity +
+    size_t size = cutter_memory(&work->cutter) + work->fetched[0].capacity +
                   work->fetched[1].capacity + job->threads * job->chunk_size;
     if (kept || size > KEPT_MEMORY)
         workspace_free(work);
@@ -148,6 +147,20 @@ status job_move_piece(const struct job *job, struct view chunk, const struct pie
     return OK;
 }
 
+status job_find_whole(uint8_t **out, const struct job *job, const struct piece *piece,
+                      struct bench *bench)
+{
+    uint64_t elements = job->cutter->grid.chunk_elements;
+    *out = NULL;
+    if (job->conversion || piece->shares || piece->elements != elements)
+        return OK;
+    struct spans spans;
+    TRY(piece_spans(&spans, &bench->spans, job->cutter, piece));
+    if (spans_at(spans, 0).length == elements)
+        *out = job->buffer + spans_at(spans, 0).in_memory * job->memory_size;
+    return OK;
+}
+
 status job_footprint(struct footprint *out, struct spans *spans, const struct job *job,
                      const struct piece *piece)
 {
@@ -189,10 +202,12 @@ uint64_t job_capacity(const struct job *job, const uint64_t coords[])
 
 bool job_rows_are_long(const struct job *job, struct spans spans, uint64_t elements)
 {
+    if (job->conversion || spans.dots)
+        return false;
     uint64_t rows = 0;
     for (size_t i = 0; i < spans.count; i++)
         rows += spans.items[i].count;
-    return !job->conversion && (rows == 1 || elements * job->stored_size >= rows * LONG_ROW);
+    return rows == 1 || elements * job->stored_size >= rows * LONG_ROW;
 }
 
 bool job_gaps_are_short(const struct job *job, struct footprint footprint, uint64_t elements)
@@ -218,14 +233,15 @@ status job_list_rows(part_list *out, const struct job *job, uint64_t address, st
                      struct spans spans)
 {
     size_t size = job->stored_size;
-    for (const struct span *span = spans.items; spans.count-- > 0; span++) {
-        for (uint64_t i = 0; i < span->count; i++) {
-            struct io_part part = {address + (span->in_chunk + i * span->chunk_step) * size,
-                                   span->length * size, view.bytes};
+    for (size_t index = 0; index < spans.count; index++) {
+        struct span span = spans_at(spans, index);
+        for (uint64_t i = 0; i < span.count; i++) {
+            struct io_part part = {address + (span.in_chunk + i * span.chunk_step) * size,
+                                   span.length * size, view.bytes};
             if (view.kind == PACKED)
                 view.bytes += part.size;
             else
-                part.bytes = view.bytes + (span->in_memory + i * span->memory_step) * size;
+                part.bytes = view.bytes + (span.in_memory + i * span.memory_step) * size;
             TRY(parts_add(out, part));
         }
     }

@@ -94,6 +94,10 @@ MUST_CHECK status job_move(const struct job *job, struct view stored, struct spa
 MUST_CHECK status job_move_piece(const struct job *job, struct view chunk,
                                  const struct piece *piece, struct bench *bench);
 
+/* Where the caller's buffer has the piece's whole chunk, laid out as it is stored; or NULL. */
+MUST_CHECK status job_find_whole(uint8_t **out, const struct job *job, const struct piece *piece,
+                                 struct bench *bench);
+
 /* The spans lie in the first bench. */
 MUST_CHECK status job_footprint(struct footprint *out, struct spans *spans, const struct job *job,
                                 const struct piece *piece);

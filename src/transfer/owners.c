@@ -37,8 +37,9 @@ static status send_requests(unsigned deciders[], const struct job *job)
     const piece_list *pieces = &job->cutter->pieces;
     for (size_t i = 0; i < pieces->count; i++) {
         const struct piece *piece = &pieces->items[i];
+        size_t dot_size = job->cutter->kind == CUTS_POINTS ? sizeof(struct dot) : 0;
         struct request request = {piece_digest(job, piece),
-                                  piece->elements * job->stored_size +
+                                  piece->elements * (job->stored_size + dot_size) +
                                       (piece->span_count + 1) * sizeof(struct span)};
         deciders[i] = decider_of(request.chunk, job->file->team);
         struct buffer *letter = mail_letter(&job->work->outbox, deciders[i]);

@@ -2,9 +2,10 @@
  *
  * A dataset without chunks is cut along imaginary ones that are each one stretch of its storage.
  * The work comes in passes of bounded size. Two boxes of one shape, the common case, need no list
- * of spans at all: a piece's spans follow from its coordinates. */
+ * of spans at all: a piece's spans follow from its coordinates. Points become dots. */
 #pragma once
 
+#include "base/buffer.h"
 #include "base/table.h"
 #include "space/space.h"
 #include "transfer/spans.h"
@@ -19,6 +20,7 @@ struct grid {
 struct share {
     struct share *next;
     struct spans spans;
+    uint64_t elements;
     uint8_t *packed;
 };
 
@@ -55,7 +57,7 @@ struct linked_span {
 /* The lists keep their memory from one job to the next. */
 struct cutter {
     struct grid grid;
-    bool boxes;
+    enum { CUTS_BOXES, CUTS_POINTS, CUTS_RUNS } kind;
     bool distinct;      /* No element is selected twice. */
     uint64_t left;      /* Elements not yet cut. */
     uint64_t file_rows; /* At most this many separate stretches of the dataset are selected. */
@@ -66,6 +68,11 @@ struct cutter {
         uint64_t memory_steps[MAX_RANK], memory_start;
         uint64_t next[MAX_RANK]; /* The chunk to cut next. */
     } box;
+    struct {
+        const uint64_t *next;
+        const int64_t *offset;
+        struct buffer dots, unsorted, homes;
+    } points;
     struct run_reader file, memory;
     VECTOR(struct linked_span) spans;
     VECTOR(uint64_t) coords;
@@ -79,17 +86,29 @@ MUST_CHECK status cutter_begin(struct cutter *cutter, struct selection file,
 MUST_CHECK status cutter_next(struct cutter *cutter);
 void cutter_end(struct cutter *cutter);
 void cutter_free(struct cutter *cutter);
+size_t cutter_memory(const struct cutter *cutter);
 
 /* The result lies in `scratch`. Several threads may call this at once. */
 MUST_CHECK status piece_spans(struct spans *out, span_list *scratch, const struct cutter *cutter,
                               const struct piece *piece);
 
-/* The parts of pieces.c, for boxes and for everything else. */
+/* The parts of pieces.c, for boxes, for points and for everything else. */
+bool grid_has_shape(const struct grid *grid, const struct extent *extent);
 bool boxes_match(struct cutter *cutter, struct selection file, struct selection memory,
                  uint64_t count);
 MUST_CHECK status boxes_cut(struct cutter *cutter);
 MUST_CHECK status boxes_spans(span_list *out, const struct cutter *cutter, const uint64_t coords[]);
+bool points_match(struct cutter *cutter, struct selection file, struct selection memory,
+                  uint64_t count);
+MUST_CHECK status points_cut(struct cutter *cutter);
 MUST_CHECK status runs_cut(struct cutter *cutter);
+
+/* Points and runs meet their chunks in any order, and find their pieces by number in a table. Room
+ * for the pass's pieces is made first, since the table points at them. */
+MUST_CHECK status pieces_reserve(struct cutter *cutter);
+MUST_CHECK status pieces_find(struct piece **out, struct cutter *cutter, struct table *table,
+                              uint64_t number);
+MUST_CHECK status pieces_order(struct cutter *cutter);
 
 MUST_CHECK status run_reader_begin(struct run_reader *reader, struct selection selection,
                                    uint64_t count);

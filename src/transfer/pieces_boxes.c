@@ -13,12 +13,8 @@ static bool file_box(struct cutter *cutter, struct selection file, uint64_t coun
         }
         return all == count;
     }
-    if (file.extent->rank != grid->rank)
-        return false;
-    for (unsigned d = 1; d < grid->rank; d++)
-        if (file.extent->dims[d] != grid->dims[d])
-            return false;
-    return space_as_box(cutter->box.start, cutter->box.count, file.space);
+    return grid_has_shape(grid, file.extent) &&
+           space_as_box(cutter->box.start, cutter->box.count, file.space);
 }
 
 /* Gives each dimension of the file's box a step in the memory's. Dimensions of one element match

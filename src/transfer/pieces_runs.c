@@ -2,7 +2,7 @@
 #include "base/checked.h"
 #include "transfer/pieces.h"
 
-enum { BLOCK_SPANS_MAX = 128, SPANS_WORTH_JOINING = 256 };
+enum { BLOCK_SPANS_MAX = 128 };
 
 /* Chunks span the whole of each dimension after `split`, so a line along that one dimension, with
  * all those after it, is one stretch both of the dataset and of each chunk that it crosses. */
@@ -22,11 +22,10 @@ static void walk_free(struct walk *walk)
     table_free(&walk->pieces);
 }
 
-static status walk_begin(struct walk *walk)
+static void walk_begin(struct walk *walk)
 {
     const struct grid *grid = &walk->cutter->grid;
     walk->inner = walk->line = walk->chunk_line = walk->chunks_in_line = 1;
-    uint64_t chunks = 1;
     if (grid->rank > 0) {
         unsigned d = grid->rank - 1;
         for (; d > 0 && grid->chunk[d] == grid->dims[d]; d--)
@@ -36,14 +35,9 @@ static status walk_begin(struct walk *walk)
         walk->chunk_line = walk->inner * grid->chunk[d];
         walk->chunks_in_line = divide_up(grid->dims[d], grid->chunk[d]);
     }
-    for (unsigned d = 0; d < grid->rank; d++)
-        chunks *= divide_up(grid->dims[d], grid->chunk[d]);
-    /* The table points at the pieces, so they must not move. */
-    return VECTOR_RESERVE(&walk->cutter->pieces,
-                          min_u64(min_u64(chunks, walk->cutter->left), PASS_PIECES_MAX));
 }
 
-/* Scattered points come here one by one, and a division takes longer than all the rest. */
+/* Scattered blocks come here one by one, and a division takes longer than all the rest. */
 static inline uint64_t quotient(uint64_t value, uint64_t divisor)
 {
     if ((divisor & (divisor - 1)) == 0)
@@ -69,13 +63,9 @@ static status locate(struct walk *walk, uint64_t offset)
         number_step *= divide_up(grid->dims[d], grid->chunk[d]);
     }
 
-    if (!walk->piece || walk->piece->number != number)
-        walk->piece = table_find(&walk->pieces, hash_u64(number), NULL, NULL);
-    if (walk->piece)
+    if (walk->piece && walk->piece->number == number)
         return OK;
-    walk->piece = &cutter->pieces.items[cutter->pieces.count++];
-    *walk->piece = (struct piece){.number = number};
-    return table_add(&walk->pieces, hash_u64(number), walk->piece);
+    return pieces_find(&walk->piece, cutter, &walk->pieces, number);
 }
 
 /* How many rows of `length` a reader has next at one step, within `room` elements of the first. */
@@ -113,9 +103,7 @@ static bool extend(struct span *last, const struct span *span)
 static status append(struct cutter *cutter, struct piece *piece, const struct span *span)
 {
     piece->elements += span->length * span->count;
-    /* Scattered points would gain nothing, and trying costs a branch that cannot be foreseen. */
-    if (piece->span_count > 0 && (cutter->distinct || piece->span_count < SPANS_WORTH_JOINING) &&
-        extend(&cutter->spans.items[piece->last_span].span, span))
+    if (piece->span_count > 0 && extend(&cutter->spans.items[piece->last_span].span, span))
         return OK;
     /* Room is taken in blocks, so that a piece's list can be followed without a miss at each step.
      */
@@ -161,29 +149,13 @@ static status cut_span(struct walk *walk)
     return append(cutter, walk->piece, &span);
 }
 
-static int compare_pieces(const void *a, const void *b)
-{
-    return compare_u64(((const struct piece *)a)->number, ((const struct piece *)b)->number);
-}
-
 status runs_cut(struct cutter *cutter)
 {
     CLEANUP(walk_free) struct walk walk = {.cutter = cutter};
-    TRY(walk_begin(&walk));
+    walk_begin(&walk);
+    TRY(pieces_reserve(cutter));
     while (cutter->left > 0 && cutter->pieces.count < PASS_PIECES_MAX &&
            cutter->spans.count < PASS_SPANS_MAX)
         TRY(cut_span(&walk));
-    VECTOR_SORT(&cutter->pieces, compare_pieces);
-
-    const struct grid *grid = &cutter->grid;
-    TRY(VECTOR_RESERVE(&cutter->coords, cutter->pieces.count * grid->rank));
-    for (size_t i = 0; i < cutter->pieces.count; i++) {
-        uint64_t number = cutter->pieces.items[i].number;
-        for (unsigned d = grid->rank; d-- > 0;) {
-            uint64_t chunks = divide_up(grid->dims[d], grid->chunk[d]);
-            cutter->coords.items[i * grid->rank + d] = number % chunks;
-            number /= chunks;
-        }
-    }
-    return OK;
+    return pieces_order(cutter);
 }

@@ -43,14 +43,10 @@ static status decode_piece(const struct job *job, const struct step *step, struc
         step->cached->ready = true;
         return job_move_piece(job, job_chunk(job, step->cached->bytes, 0), piece, bench);
     }
-    if (!job->conversion && !piece->shares && piece->elements == job->cutter->grid.chunk_elements) {
-        struct spans spans;
-        TRY(piece_spans(&spans, &bench->spans, job->cutter, piece));
-        /* The caller's buffer has the chunk's layout. */
-        if (spans.items->length == piece->elements)
-            return job_decode(job->buffer + spans.items->in_memory * job->memory_size, job,
-                              piece->coords, stored, step->mask, bench);
-    }
+    uint8_t *whole;
+    TRY(job_find_whole(&whole, job, piece, bench));
+    if (whole)
+        return job_decode(whole, job, piece->coords, stored, step->mask, bench);
     TRY(job_decode(bench->chunk.data, job, piece->coords, stored, step->mask, bench));
     return job_move_piece(job, job_chunk(job, bench->chunk.data, 0), piece, bench);
 }

@@ -58,15 +58,12 @@ static status assemble(const uint8_t **out, const struct batch *batch, const str
     *out = step->raw;
     if (step->raw && piece->elements == 0 && !job->trimming)
         return OK;
-    if (step->base == OVER_NOTHING && !job->conversion && !piece->shares) {
-        struct spans spans;
-        TRY(piece_spans(&spans, &bench->spans, job->cutter, piece));
-        *out = job->buffer + spans.items->in_memory * job->memory_size;
-        if (spans.items->length == job->cutter->grid.chunk_elements)
-            return OK; /* The caller's buffer has the chunk's layout. */
-    }
-
-    *out = chunk;
+    uint8_t *whole = NULL;
+    if (step->base == OVER_NOTHING)
+        TRY(job_find_whole(&whole, job, piece, bench));
+    *out = whole ? whole : chunk;
+    if (whole)
+        return OK;
     if (step->base == OVER_FILL)
         repeat_value(chunk, job->chunk_size, dataset_fill(job->dataset));
     if (step->raw)

@@ -52,6 +52,8 @@ static void copy_rows(struct rows to, struct rows from, size_t size, uint64_t co
 status spans_copy(struct view to, struct view from, struct spans spans,
                   const struct conversion *conversion, bool clear)
 {
+    if (spans.dots)
+        return dots_copy(to, from, spans, conversion, clear);
     for (const struct span *span = spans.items; spans.count-- > 0; span++) {
         struct rows target = rows_of(&to, span), source = rows_of(&from, span);
         size_t size = span->length * to.element_size;
@@ -85,21 +87,22 @@ status spans_fill(struct view to, struct spans spans, struct bytes value, size_t
 {
     uint64_t longest = 1;
     for (size_t i = 0; i < spans.count; i++)
-        longest = max_u64(longest, spans.items[i].length);
+        longest = max_u64(longest, spans_at(spans, i).length);
     longest = min_u64(longest, divide_up(FILL_ROW_BYTES, value_size));
     AUTO_FREE uint8_t *row = malloc(longest * value_size);
     REQUIRE_MEMORY(row);
     repeat_value(row, longest * value_size, value);
 
-    for (const struct span *span = spans.items; spans.count-- > 0; span++) {
-        struct rows target = rows_of(&to, span);
-        for (uint64_t done = 0; done < span->length; done += longest) {
-            struct span part = {.length = min_u64(longest, span->length - done),
-                                .count = span->count,
+    for (size_t i = 0; i < spans.count; i++) {
+        struct span span = spans_at(spans, i);
+        struct rows target = rows_of(&to, &span);
+        for (uint64_t done = 0; done < span.length; done += longest) {
+            struct span part = {.length = min_u64(longest, span.length - done),
+                                .count = span.count,
                                 .memory_step = target.step / to.element_size};
             struct view into = {IN_MEMORY, target.at + done * to.element_size, to.element_size, 0};
             TRY(spans_copy(into, (struct view){IN_CHUNK, row, value_size, 0},
-                           (struct spans){&part, 1}, conversion, false));
+                           (struct spans){.items = &part, .count = 1}, conversion, false));
         }
     }
     return OK;
@@ -107,6 +110,8 @@ status spans_fill(struct view to, struct spans spans, struct bytes value, size_t
 
 void footprint_add(struct footprint *footprint, struct spans spans)
 {
+    if (spans.dots)
+        return dots_footprint_add(footprint, spans);
     for (const struct span *span = spans.items; spans.count-- > 0; span++) {
         uint64_t end = span->in_chunk + (span->count - 1) * span->chunk_step + span->length;
         footprint->first = min_u64(footprint->first, span->in_chunk);
@@ -132,6 +137,8 @@ static uint64_t mark_row(uint64_t bits[], uint64_t at, uint64_t length)
 
 uint64_t spans_mark(uint64_t bits[], uint64_t first, struct spans spans)
 {
+    if (spans.dots)
+        return dots_mark(bits, first, spans);
     uint64_t added = 0;
     for (const struct span *span = spans.items; spans.count-- > 0; span++)
         for (uint64_t i = 0; i < span->count; i++)

@@ -11,10 +11,32 @@ struct span {
     uint64_t in_memory, memory_step;
 };
 
+/* One element of a list of points. */
+struct dot {
+    uint32_t in_chunk, in_memory;
+};
+
+/* `count` spans or, if `dots` is set, that many dots. */
 struct spans {
     const struct span *items;
+    const struct dot *dots;
     size_t count;
 };
+
+/* The list as it travels between ranks. */
+static inline struct bytes spans_bytes(struct spans spans)
+{
+    return spans.dots
+               ? (struct bytes){(const void *)spans.dots, spans.count * sizeof *spans.dots}
+               : (struct bytes){(const void *)spans.items, spans.count * sizeof *spans.items};
+}
+
+static inline struct span spans_at(struct spans spans, size_t index)
+{
+    if (!spans.dots)
+        return spans.items[index];
+    return (struct span){1, 1, spans.dots[index].in_chunk, 1, spans.dots[index].in_memory, 1};
+}
 
 typedef VECTOR(struct span) span_list;
 
@@ -49,3 +71,9 @@ void footprint_add(struct footprint *footprint, struct spans spans);
 
 /* Sets a bit for each element, counting from `first`, and returns how many were not set before. */
 uint64_t spans_mark(uint64_t bits[], uint64_t first, struct spans spans);
+
+/* The parts of spans.c for dots. */
+MUST_CHECK status dots_copy(struct view to, struct view from, struct spans spans,
+                            const struct conversion *conversion, bool clear);
+void dots_footprint_add(struct footprint *footprint, struct spans spans);
+uint64_t dots_mark(uint64_t bits[], uint64_t first, struct spans spans);

@@ -237,7 +237,8 @@ static bool notes_replaced(const struct plan *plan)
 static status prepare_packed(uint8_t **packed, struct replaced *replaced, struct plan *plan)
 {
     struct dataset *dataset = plan->dataset;
-    *packed = calloc_to_fill(plan->count, type_size(dataset->type));
+    size_t size = plan->count * type_size(dataset->type);
+    *packed = about_to_fill(calloc(size, 1), size);
     REQUIRE_MEMORY(*packed);
     if (!plan->transfer->writing)
         return OK;
@@ -249,7 +250,7 @@ static status prepare_packed(uint8_t **packed, struct replaced *replaced, struct
                         plan->count) != OK)
             replaced->ids.count = 0;
         error_clear();
-        memset(*packed, 0, plan->count * type_size(dataset->type));
+        memset(*packed, 0, size);
     }
     const struct file *file = dataset->file;
     uint64_t commits = file->commits;
