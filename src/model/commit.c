@@ -355,7 +355,7 @@ status commit_adopt(struct commit *commit)
 {
     struct file *file = commit->file;
     struct cursor c = cursor_over(commit->outcome.data, commit->outcome.size);
-    medium_forget(&file->medium);
+    medium_catch_up(&file->medium);
     file->commits++;
     if (file->team->rank != 0)
         TRY(claims_reset(file->claims, file->medium.end));

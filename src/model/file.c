@@ -85,8 +85,12 @@ static status write_claims(void *file, uint64_t address, const void *bytes, size
 
 status file_open_claims(struct file *file, uint64_t *ticket)
 {
-    return claims_open(&file->claims, ticket, file->team, file->number, file->path,
-                       file->medium.end, (struct claims_io){file, read_claims, write_claims});
+    TRY(claims_open(&file->claims, ticket, file->team, file->number, file->path, file->medium.end,
+                    (struct claims_io){file, read_claims, write_claims}));
+    storage_set_gate(file->medium.storage, claims_gate(file->claims));
+    if (file->team->size == 1)
+        medium_write_alone(&file->medium);
+    return OK;
 }
 
 status file_refresh(struct file *file)
@@ -106,6 +110,7 @@ status file_cut_to_end(struct file *file)
     struct storage *storage = file->medium.storage;
     if (file->team->rank != 0 && !storage_is_collective(storage))
         return OK;
+    medium_forget(&file->medium);
     TRY(storage_resize(storage, file->medium.end));
     return storage_publish(storage);
 }
@@ -137,8 +142,10 @@ status file_dispose(struct file *file)
     struct failure first = {0};
     if (file->claims && file->team->rank == 0 && file->broken.code == OK)
         (void)error_keep(&first, superblock_end_updates(&file->superblock, &file->medium));
-    claims_close(TAKE(file->claims));
     struct storage *storage = TAKE(file->medium.storage);
+    if (storage)
+        storage_set_gate(storage, NULL);
+    claims_close(TAKE(file->claims));
     medium_free(&file->medium);
     file_release(file);
     if (storage)

@@ -3,6 +3,7 @@
 #include "base/checked.h"
 #include "storage/backend.h"
 #include "team/arena.h"
+#include "team/gate.h"
 
 enum {
     WINDOW = 128 * KIB,
@@ -208,7 +209,9 @@ status small_io_stop_waiting(struct file *file)
         return OK;
     lock(waiting, file);
     waiting->stopped = true;
-    return unlock(waiting, write_out(waiting, file));
+    TRY(unlock(waiting, write_out(waiting, file)));
+    gate_allow_bypass(claims_gate(file->claims));
+    return OK;
 }
 
 void small_io_free(struct small_io *small)

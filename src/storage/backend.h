@@ -39,6 +39,8 @@ struct storage {
     const char *path;
     uint64_t base;
     bool writable;
+    struct gate *gate;
+    struct write_witness witness;
 };
 
 /* A zeroed handle of `size` bytes that one free() releases, or NULL. */

@@ -51,15 +51,16 @@ struct medium {
     struct medium_cache *cache;
     uint64_t reads, misses; /* Of the cache, since the caller last zeroed them. */
     struct medium_batch *batch;
-    bool has_committed;
+    bool has_committed, writes_alone;
     uint64_t known_length; /* The file is at least this long. */
 };
 
 /* Frees the cache, the batch and the lists, but does not close the storage. */
 void medium_free(struct medium *medium);
 
-/* The bytes stay valid until medium_trim, medium_forget or medium_commit. A range that passes
- * `end` is E_CORRUPT, naming `what` and its address, and nothing is allocated for it. */
+/* The bytes stay valid until medium_trim, medium_forget, medium_catch_up or medium_commit. A range
+ * that passes `end` is E_CORRUPT, naming `what` and its address, and nothing is allocated for it.
+ */
 MUST_CHECK status medium_read(const uint8_t **out, struct medium *medium, uint64_t address,
                               size_t size, const char *what);
 
@@ -96,9 +97,16 @@ struct medium_census medium_census(const struct medium *medium);
  * use. Costs nothing when it is. */
 void medium_trim(struct medium *medium);
 
-/* Empties the cache, after another rank has committed. The cache reads ahead, so this is also
- * needed before medium_read is asked for bytes that went straight to the storage. */
+/* Empties the cache. */
 void medium_forget(struct medium *medium);
+
+/* Drops whatever may be out of date, after a commit. The cache reads ahead, so this is also
+ * needed before medium_read is asked for bytes that went straight to the storage. */
+void medium_catch_up(struct medium *medium);
+
+/* Says that every write to the file goes through this medium's storage. A small cache can then
+ * follow them, and a run of small commits reads nothing back. */
+void medium_write_alone(struct medium *medium);
 
 /* Fresh space. With `patchable`, a block of at most MEDIUM_PAGE bytes lies within one page. In a
  * paged file a block lies within one of the file's own pages, or has whole ones to itself, and that
@@ -125,7 +133,7 @@ MUST_CHECK status medium_fence(struct medium *medium);
 MUST_CHECK status medium_release(struct medium *medium, uint64_t address, uint64_t size);
 
 /* Writes the fresh blocks in a few large writes, makes the file at least `end` long, then writes
- * the patches. Empties the batch and the cache whatever the result. Makes no collective call
+ * the patches. Empties the batch and catches up whatever the result. Makes no collective call
  * but storage_sync, and that only if `durable` is set. */
 MUST_CHECK status medium_commit(struct medium *medium);
 

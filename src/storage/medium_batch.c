@@ -293,7 +293,7 @@ status medium_commit(struct medium *medium)
 {
     status result = write_batch(medium);
     drop_batch(medium);
-    medium_forget(medium);
+    medium_catch_up(medium);
     medium->has_committed = true;
     return result;
 }

@@ -1,6 +1,6 @@
 /* The read side of a medium. The file is cached in aligned blocks; a range that crosses from one
  * block into the next gets an entry of its own, so that every range is contiguous in memory.
- * Entries never move, and only medium_trim and medium_forget free them. */
+ * Entries never move, and only medium_trim, medium_catch_up and medium_forget free them. */
 #include "storage/medium.h"
 
 #include <inttypes.h>
@@ -15,6 +15,9 @@
 /* What follows a commit is mostly the next small one, so the first blocks after it are small. */
 #define SMALL_BLOCK_SIZE (2 * KIB)
 #define SMALL_BLOCKS     12
+
+/* Beside a write of more parts, reading the few blocks again costs nothing. */
+#define FOLLOWED_PARTS_MAX 64
 
 /* A trim keeps this much, so that the next one is far off. */
 #define CACHE_KEPT (CACHE_BOUND / 2)
@@ -43,6 +46,7 @@ struct medium_cache {
     struct pool mark_pool;
     struct entry *latest_block;
     uint64_t size, trim_above, clock, block_size;
+    bool follows_writes;
 };
 
 static uint64_t hash_range(struct stretch range)
@@ -154,10 +158,12 @@ status medium_read(const uint8_t **out, struct medium *medium, uint64_t address,
         REQUIRE_MEMORY(medium->cache);
         medium->cache->trim_above = CACHE_BOUND;
         medium->cache->block_size = medium->has_committed ? SMALL_BLOCK_SIZE : BLOCK_SIZE;
+        medium->cache->follows_writes = medium->has_committed && medium->writes_alone;
     }
     if (medium->cache->block_size < BLOCK_SIZE && medium->cache->entries.count >= SMALL_BLOCKS) {
         medium->cache->block_size = BLOCK_SIZE;
         medium->cache->latest_block = NULL;
+        medium->cache->follows_writes = false;
     }
     struct stretch range = {address, size};
     medium->reads++;
@@ -278,6 +284,44 @@ void medium_forget(struct medium *medium)
     TABLE_EACH (entry, &cache->entries)
         free(entry);
     table_free(&cache->entries);
+    drop_marks(cache);
+}
+
+static void follow_write(struct entry *entry, const struct io_part *part)
+{
+    uint64_t address = entry->range.address, start = max_u64(address, part->offset);
+    uint64_t end = min_u64(address + entry->loaded, part->offset + part->size);
+    if (start >= end)
+        return;
+    memmove(entry->bytes + (start - address), (uint8_t *)part->bytes + (start - part->offset),
+            end - start);
+    entry->passed = NULL;
+}
+
+static void see_writes(void *context, const struct io_part *parts, size_t count, bool made)
+{
+    struct medium_cache *cache = ((struct medium *)context)->cache;
+    if (!cache || !cache->follows_writes)
+        return;
+    cache->follows_writes = made && count <= FOLLOWED_PARTS_MAX;
+    struct entry *entry;
+    TABLE_EACH (entry, &cache->entries)
+        for (size_t i = 0; cache->follows_writes && i < count; i++)
+            follow_write(entry, &parts[i]);
+}
+
+void medium_write_alone(struct medium *medium)
+{
+    medium->writes_alone = true;
+    storage_set_witness(medium->storage, (struct write_witness){see_writes, medium});
+}
+
+void medium_catch_up(struct medium *medium)
+{
+    struct medium_cache *cache = medium->cache;
+    if (!cache || !cache->follows_writes)
+        return medium_forget(medium);
+    cache->size -= cache->marks.count * MARK_COST;
     drop_marks(cache);
 }
 

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/checked.h"
+#include "team/gate.h"
 
 void *storage_new(size_t size, const struct backend *backend, const char *path,
                   enum storage_mode mode)
@@ -61,6 +62,21 @@ void storage_set_base(struct storage *storage, uint64_t base)
     storage->base = base;
 }
 
+void storage_set_gate(struct storage *storage, struct gate *gate)
+{
+    storage->gate = gate;
+}
+
+struct gate *storage_gate(const struct storage *storage)
+{
+    return storage->gate;
+}
+
+void storage_set_witness(struct storage *storage, struct write_witness witness)
+{
+    storage->witness = witness;
+}
+
 static status check_range(const struct storage *storage, uint64_t offset, uint64_t size)
 {
     uint64_t end;
@@ -104,9 +120,15 @@ status storage_read_parts(struct storage *storage, const struct io_part *parts, 
 
 status storage_write_parts(struct storage *storage, const struct io_part *parts, size_t count)
 {
-    if (count > 0)
-        TRY(check_writable(storage));
-    return transfer(storage, IO_WRITE, parts, count);
+    if (count == 0)
+        return OK;
+    TRY(check_writable(storage));
+    gate_enter(storage->gate);
+    status written = transfer(storage, IO_WRITE, parts, count);
+    gate_leave(storage->gate);
+    if (storage->witness.see)
+        storage->witness.see(storage->witness.context, parts, count, written == OK);
+    return written;
 }
 
 status storage_read(struct storage *storage, uint64_t offset, void *bytes, size_t size)

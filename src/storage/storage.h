@@ -8,6 +8,7 @@
 #include "base/buffer.h"
 
 struct file_image;
+struct gate;
 struct storage;
 struct team;
 
@@ -69,6 +70,18 @@ MUST_CHECK status storage_close(struct storage *storage);
 bool storage_is_collective(const struct storage *storage);
 
 void storage_set_base(struct storage *storage, uint64_t base);
+
+/* Every write then passes the gate, which may be NULL. */
+void storage_set_gate(struct storage *storage, struct gate *gate);
+struct gate *storage_gate(const struct storage *storage);
+
+/* Is shown every write afterwards. If it was not `made`, the file may hold any of it. */
+struct write_witness {
+    void (*see)(void *context, const struct io_part *parts, size_t count, bool made);
+    void *context;
+};
+
+void storage_set_witness(struct storage *storage, struct write_witness witness);
 
 /* Parts that touch end to end, in the order given, go to the system together. Bytes past the end
  * of the file read as zero. */

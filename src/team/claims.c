@@ -25,6 +25,7 @@ status claims_open(struct claims **out, uint64_t *ticket, struct team *team, uin
     claims->file = file;
     claims->shelf.io = io;
     claims->root = arena_root(&claims->arena);
+    claims->gate = (struct gate){.state = &claims->root->gate, .team = team};
     if (owns_arena(team))
         atomic_store(&claims->root->end, end);
     *ticket = arena_ticket(&claims->arena);
@@ -266,6 +267,11 @@ status claims_stage_find(uint8_t **out, struct claims *claims, uint64_t stage)
 void *claims_common(const struct claims *claims)
 {
     return claims->root->interval.common;
+}
+
+struct gate *claims_gate(struct claims *claims)
+{
+    return claims->team->one_host && claims->team->size > 1 ? &claims->gate : NULL;
 }
 
 void claim_list_free(struct claim_list *list)

@@ -93,6 +93,9 @@ MUST_CHECK status claims_stage_find(uint8_t **out, struct claims *claims, uint64
 enum { CLAIMS_COMMON_SIZE = 512 };
 void *claims_common(const struct claims *claims);
 
+/* The file's gate, if its ranks are several and on one host; otherwise NULL. */
+struct gate *claims_gate(struct claims *claims);
+
 /* Claims in this rank's ledger: entry i has its coordinates at coords.items + i * the store's rank.
  */
 struct claim_list {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "team/board.h"
+#include "team/gate.h"
 #include "team/ledger.h"
 #include "team/shelf.h"
 
@@ -20,6 +21,7 @@ struct interval {
 struct root {
     atomic_uint_least64_t end, changes;
     struct interval interval;
+    struct gate_state gate;
     atomic_uint locks[LOCKS];
 };
 
@@ -29,6 +31,7 @@ struct claims {
     uint32_t file;
     struct arena arena;
     struct root *root;
+    struct gate gate;
     struct board board;
     struct buffer unpublished; /* Claims put by this rank, across hosts. */
     bool end_unpublished;

@@ -1,6 +1,7 @@
 /* Writing unfiltered pieces where they lie, and claiming the storage for them. */
 #include "base/checked.h"
 #include "team/ballot.h"
+#include "team/gate.h"
 #include "transfer/chunks.h"
 
 enum { QUEUE_BYTES = 512 * KIB, QUEUE_PARTS = 4096, FILL_BYTES = MIB, LOOKUPS_PER_TRIM = 1024 };
@@ -39,6 +40,21 @@ static status write_rows(const struct job *job, const struct piece *piece, struc
     return OK;
 }
 
+/* Queues a piece's whole footprint, with the gaps as they are in the file. */
+static status write_range(const struct job *job, const struct piece *piece, uint64_t address,
+                          struct footprint footprint, bool has_gaps)
+{
+    struct io_part part = {address + footprint.first * job->stored_size,
+                           (footprint.end - footprint.first) * job->stored_size, NULL};
+    uint8_t *bytes;
+    TRY(queue_memory(&bytes, job, part.size));
+    if (has_gaps)
+        TRY(storage_read(job->storage, part.offset, bytes, part.size));
+    TRY(job_move_piece(job, job_chunk(job, bytes, footprint.first), piece, &job->work->benches[0]));
+    part.bytes = bytes;
+    return parts_add(&job->work->parts, part);
+}
+
 static status write_piece(const struct job *job, const struct piece *piece, uint64_t address)
 {
     struct footprint footprint;
@@ -47,20 +63,23 @@ static status write_piece(const struct job *job, const struct piece *piece, uint
     if (!piece->shares && job_rows_are_long(job, spans, piece->elements))
         return job_list_rows(&job->work->parts, job, address, job_memory(job), spans);
 
-    /* The gaps may be written back only if no other rank can be writing them. */
     uint64_t range = footprint.end - footprint.first, covered;
     TRY(job_coverage(&covered, job, piece, range));
-    if (covered < range && !(job->exclusive && job_gaps_are_short(job, footprint, covered)))
+    if (covered >= range)
+        return write_range(job, piece, address, footprint, false);
+    if (!job_gaps_are_short(job, footprint, covered))
         return write_rows(job, piece, spans, address);
-    struct io_part part = {address + footprint.first * job->stored_size, range * job->stored_size,
-                           NULL};
-    uint8_t *bytes;
-    TRY(queue_memory(&bytes, job, part.size));
-    if (covered < range)
-        TRY(storage_read(job->storage, part.offset, bytes, part.size));
-    TRY(job_move_piece(job, job_chunk(job, bytes, footprint.first), piece, &job->work->benches[0]));
-    part.bytes = bytes;
-    return parts_add(&job->work->parts, part);
+    /* The gaps may be written back only while no other rank can be writing them. */
+    if (job->exclusive)
+        return write_range(job, piece, address, footprint, true);
+    struct gate *gate = storage_gate(job->storage);
+    if (!gate_hold(gate))
+        return write_rows(job, piece, spans, address);
+    status written = write_range(job, piece, address, footprint, true);
+    if (written == OK)
+        written = queue_flush(job);
+    gate_release(gate);
+    return written;
 }
 
 /* Its first contents must not wait among the small writes: another rank that finds the claim may
