@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "api/error_stack.h"
+#include "api/observe.h"
 #include "api/startup.h"
 #include "team/wait.h"
 
@@ -79,8 +80,12 @@ struct api api_enter(const char *call, bool clear)
         else
             error_clear();
     }
-    if (!H5_libinit_g)
+    if (!H5_libinit_g) {
+        observe_start();
         library_start();
+    }
+    if (__builtin_expect(profiling, 0))
+        api.observed = observe_call_begin(call);
     if (clear && thread->stack->count > 0)
         error_stack_unwind(thread->stack, api.outer_call ? thread->depth : 0);
     return api;
@@ -94,9 +99,11 @@ static inline void step_out(const struct api *api)
 }
 
 /* The report runs outside the call, as the program's handler may never return. */
-__attribute__((cold, noinline)) static void leave_with_failures(const struct api *api)
+__attribute__((cold, noinline)) static void leave_slowly(const struct api *api)
 {
     struct api_thread *thread = api->thread;
+    if (api->observed)
+        observe_call_end(api->observed);
     bool failed = thread->latest->code != OK;
     if (failed)
         error_stack_push_failure(thread->stack, thread->latest, thread->call, thread->depth);
@@ -112,8 +119,8 @@ __attribute__((cold, noinline)) static void leave_with_failures(const struct api
 
 void api_leave(struct api *api)
 {
-    if (api->thread->latest->code != OK || api->outer_failure)
-        leave_with_failures(api);
+    if (api->thread->latest->code != OK || api->outer_failure || api->observed)
+        leave_slowly(api);
     else
         step_out(api);
 }

@@ -10,6 +10,7 @@ struct api {
     const char *outer_call; /* The entry point that this one is nested in, or NULL. */
     struct failure
         *outer_failure; /* What that one had recorded, set aside until this one leaves. */
+    unsigned observed;  /* From observe_call_begin, or zero. */
 };
 
 /* Starts the library if need be, takes the recursive library lock and, if `clear`, clears the error

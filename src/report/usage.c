@@ -1,0 +1,252 @@
+#include "report/usage.h"
+
+#include <stdio.h>
+
+#include "base/checked.h"
+#include "filter/registry.h"
+#include "space/select.h"
+
+enum { DATASETS_MAX = 4096 };
+
+static struct usage unrecorded;
+static struct tally loose; /* Of calls that named no file. */
+static size_t open_records;
+
+static struct {
+    bool has_file;
+    struct usage *usage; /* NULL if that file is not reported. */
+    struct tally tally;
+    uint64_t block[USAGE_RANK_MAX], block_bytes;
+} call;
+
+static uint64_t weight_of(const struct dataset_usage *dataset)
+{
+    return tally_work(&dataset->tally) + tally_bytes(&dataset->tally);
+}
+
+int dataset_usage_compare(const void *first, const void *second)
+{
+    const struct dataset_usage *a = *(struct dataset_usage *const *)first;
+    const struct dataset_usage *b = *(struct dataset_usage *const *)second;
+    int order = compare_u64(weight_of(b), weight_of(a));
+    return order != 0 ? order : compare_u64(a->key, b->key);
+}
+
+struct usage *usage_begin(const char *path)
+{
+    profiling = true;
+    AUTO_FREE struct usage *usage = calloc(1, sizeof *usage);
+    if (!usage || !(usage->path = strdup(path)))
+        return &unrecorded;
+    if (open_records++ == 0)
+        loose = (struct tally){0};
+    struct tally so_far = profile_take();
+    tally_add(&call.tally, &so_far);
+    usage->opened = profile_now() - tally_time(&call.tally);
+    usage_note_file(usage);
+    return TAKE(usage);
+}
+
+static void charge(struct usage *usage)
+{
+    tally_add(&usage->tally, &call.tally);
+    tally_add(&usage->tally, &loose);
+    loose = call.tally = (struct tally){0};
+}
+
+void usage_finish(struct usage *usage)
+{
+    if (usage == &unrecorded)
+        return;
+    struct tally rest = profile_take();
+    tally_add(&call.tally, &rest);
+    call.tally.of[COUNT_FLUSHES] = 0; /* The close is no flush. */
+    charge(usage);
+    if (call.usage == usage)
+        call.usage = NULL;
+    open_records--;
+}
+
+void usage_free(struct usage *usage)
+{
+    if (usage == &unrecorded)
+        return;
+    struct dataset_usage *dataset;
+    TABLE_EACH (dataset, &usage->datasets)
+        free(dataset);
+    table_free(&usage->datasets);
+    free(usage->path);
+    free(usage);
+}
+
+void usage_note_file(struct usage *usage)
+{
+    if (!call.has_file)
+        call.usage = usage == &unrecorded ? NULL : usage;
+    call.has_file = true;
+}
+
+void usage_end_call(void)
+{
+    struct tally rest = profile_take();
+    tally_add(&call.tally, &rest);
+    if (call.usage && call.tally.of[COUNT_FLUSHES] > 0)
+        call.usage->flush_time += tally_time(&call.tally);
+    if (call.usage)
+        charge(call.usage);
+    else if (!call.has_file)
+        tally_add(&loose, &call.tally);
+    call.tally = (struct tally){0};
+    call.has_file = false;
+    call.usage = NULL;
+}
+
+/* The record is no reason to fail a call, or to disturb the failure that it has. */
+static void quietly(status (*step)(void *context), void *context)
+{
+    struct failure earlier;
+    earlier.code = OK;
+    (void)error_keep(&earlier, error_latest()->code);
+    if (step(context) != OK) {
+        error_clear();
+        (void)error_restore(&earlier);
+    }
+}
+
+static status measure_block(void *selection)
+{
+    uint64_t first[MAX_RANK], last[MAX_RANK];
+    TRY(space_bounds(first, last, selection));
+    for (unsigned d = 0; d < min_u64(space_extent(selection)->rank, USAGE_RANK_MAX); d++)
+        call.block[d] = last[d] - first[d] + 1;
+    return OK;
+}
+
+void usage_note_transfer(const struct dataset *dataset, const struct space *selection,
+                         uint64_t count, bool writing)
+{
+    if (count == 0)
+        return;
+    call.block_bytes = count * type_size(dataset->type);
+    profile_count(COUNT_TRANSFERS, 1);
+    profile_count(writing ? COUNT_WRITTEN : COUNT_READ, call.block_bytes);
+    memcpy(call.block, dataset->extent.dims, sizeof call.block);
+    if (selection && dataset->layout.kind == H5D_CHUNKED)
+        quietly(measure_block, (void *)selection);
+}
+
+void usage_note_decode(uint64_t chunk_bytes, uint64_t stored_bytes, bool writing)
+{
+    if (writing) {
+        profile_count(COUNT_REWRITTEN, 1);
+        return;
+    }
+    profile_count(COUNT_DECODED, chunk_bytes);
+    profile_count(COUNT_FETCHED, stored_bytes);
+}
+
+static void describe_filters(struct dataset_usage *out, const struct pipeline *pipeline)
+{
+    CLEANUP(buffer_free) struct buffer text = {0};
+    for (size_t i = 0; i < pipeline->count; i++) {
+        H5Z_filter_t id = pipeline->steps[i].id;
+        const char *name = filter_name(id);
+        buffer_print(&text, "%s", i > 0 ? "+" : "");
+        if (name && name[0])
+            buffer_print(&text, "%.*s", (int)strcspn(name, " ;:,"), name);
+        else
+            buffer_print(&text, "filter %d", id);
+        out->compresses |= id != H5Z_FILTER_SHUFFLE && id != H5Z_FILTER_FLETCHER32;
+    }
+    (void)snprintf(out->filters, sizeof out->filters, "%s", buffer_text(&text));
+}
+
+static void describe(struct dataset_usage *out, const struct object *object)
+{
+    const struct dataset *dataset = object->dataset;
+    const char *path = object_path(object), *end = path + strlen(path);
+    bool fits = (size_t)(end - path) < sizeof out->name;
+    if (!fits)
+        path = end - (sizeof out->name - sizeof "...");
+    while (!fits && (*path & 0xc0) == 0x80) /* Not in the middle of a character. */
+        path++;
+    (void)snprintf(out->name, sizeof out->name, "%s%s", fits ? "" : "...", path);
+    describe_filters(out, &dataset->pipeline);
+    out->element_size = type_size(dataset->type);
+    if (dataset->layout.kind != H5D_CHUNKED)
+        return;
+    out->chunk_bytes = dataset_unit_size(dataset);
+    out->rank = dataset->extent.rank <= USAGE_RANK_MAX ? dataset->extent.rank : 0;
+    memcpy(out->chunk, dataset->layout.chunk_dims, sizeof out->chunk);
+    memcpy(out->max_dims, dataset->extent.max_dims, sizeof out->max_dims);
+}
+
+static status forget_lighter_half(struct table *datasets)
+{
+    AUTO_FREE VECTOR(struct dataset_usage *) all = {0};
+    struct dataset_usage *dataset;
+    TABLE_EACH (dataset, datasets)
+        TRY(VECTOR_PUSH(&all, dataset));
+    VECTOR_SORT(&all, dataset_usage_compare);
+    for (size_t i = all.count / 2; i < all.count; i++) {
+        table_remove(datasets, all.items[i]->key, all.items[i]);
+        free(all.items[i]);
+    }
+    return OK;
+}
+
+struct newcomer {
+    struct usage *usage;
+    const struct object *object;
+    uint64_t key;
+    struct dataset_usage *added;
+};
+
+static status add_dataset(void *context)
+{
+    struct newcomer *newcomer = context;
+    struct table *datasets = &newcomer->usage->datasets;
+    if (datasets->count >= DATASETS_MAX)
+        TRY(forget_lighter_half(datasets));
+    AUTO_FREE struct dataset_usage *dataset = calloc(1, sizeof *dataset);
+    REQUIRE_MEMORY(dataset);
+    dataset->key = newcomer->key;
+    describe(dataset, newcomer->object);
+    TRY(table_add(datasets, dataset->key, dataset));
+    newcomer->added = TAKE(dataset);
+    return OK;
+}
+
+/* By path, because an object's key changes at its first commit. */
+static struct dataset_usage *find_dataset(struct usage *usage, const struct object *object)
+{
+    const char *path = object_path(object);
+    struct newcomer newcomer = {usage, object, hash_bytes(path, strlen(path)) | 1, NULL};
+    struct dataset_usage *found = table_find(&usage->datasets, newcomer.key, NULL, NULL);
+    if (!found)
+        quietly(add_dataset, &newcomer);
+    return found ? found : newcomer.added;
+}
+
+void usage_end_job(struct usage *usage, const struct object *object)
+{
+    uint64_t block_bytes = call.block_bytes;
+    call.block_bytes = 0;
+    if (!usage || usage == &unrecorded || !object || !object->dataset)
+        return;
+    usage_note_file(usage);
+    struct tally job = profile_take();
+    if (error_latest()->code != OK)
+        job.of[COUNT_TRANSFERS] = job.of[COUNT_WRITTEN] = job.of[COUNT_READ] = block_bytes = 0;
+    /* A call may use several files, as a virtual dataset does. */
+    tally_add(usage == call.usage ? &call.tally : &usage->tally, &job);
+
+    struct dataset_usage *dataset = find_dataset(usage, object);
+    if (!dataset)
+        return;
+    tally_add(&dataset->tally, &job);
+    if (block_bytes > dataset->block_bytes) {
+        dataset->block_bytes = block_bytes;
+        memcpy(dataset->block, call.block, sizeof dataset->block);
+    }
+}

@@ -1,0 +1,68 @@
+/* What each open file, and each dataset in it, has cost this rank.
+ *
+ * The stopwatch's counts go to the dataset whose job has just ended, and the rest of a call's to
+ * the file that the call named. A call that names none, such as H5Screate, is charged to the next
+ * file that is used. */
+#pragma once
+
+#include "base/profile.h"
+#include "model/dataset.h"
+#include "model/object.h"
+
+enum { USAGE_NAME_SIZE = 128, USAGE_FILTERS_SIZE = 64, USAGE_RANK_MAX = 8 };
+
+/* Plain bytes, so that ranks can send it. */
+struct dataset_usage {
+    uint64_t key; /* A hash of its path, which is never zero. */
+    struct tally tally;
+    char name[USAGE_NAME_SIZE]; /* The end of a longer one. */
+    char filters[USAGE_FILTERS_SIZE];
+    bool compresses;      /* A filter is meant to make it smaller. */
+    uint64_t chunk_bytes; /* Zero if it has no chunks. */
+    uint64_t element_size;
+    unsigned rank; /* Zero if it has too many dimensions to describe. */
+    uint64_t chunk[USAGE_RANK_MAX], max_dims[USAGE_RANK_MAX];
+    uint64_t block[USAGE_RANK_MAX], block_bytes; /* The bounds and size of the largest transfer. */
+};
+
+static inline uint64_t tally_bytes(const struct tally *tally)
+{
+    return tally->of[COUNT_WRITTEN] + tally->of[COUNT_READ];
+}
+
+/* Sorts pointers to datasets, those that matter most first. A byte weighs as much as a nanosecond.
+ */
+int dataset_usage_compare(const void *first, const void *second);
+
+struct usage {
+    char *path; /* NULL if there was no memory, and then nothing is recorded. */
+    uint64_t opened;
+    struct tally tally;    /* The datasets' included. */
+    uint64_t flush_time;   /* Of the calls that flushed it. */
+    struct table datasets; /* By key. When there are too many, the lightest are forgotten. */
+};
+
+/* Starts the stopwatch if need be, and a file's record. It never fails, since the other ranks will
+ * expect this one at report_close. The functions below take NULL for a file that has no record. */
+struct usage *usage_begin(const char *path) __attribute__((cold));
+
+/* Brings a record up to date. Nothing more is added to it. */
+void usage_finish(struct usage *usage);
+void usage_free(struct usage *usage);
+
+/* The call in progress works on this file, unless it has named another. */
+void usage_note_file(struct usage *usage);
+
+/* Counts a transfer of `count` elements; `selection` is NULL for the whole dataset. */
+void usage_note_transfer(const struct dataset *dataset, const struct space *selection,
+                         uint64_t count, bool writing) __attribute__((cold));
+
+/* Counts a chunk that any thread decodes. */
+void usage_note_decode(uint64_t chunk_bytes, uint64_t stored_bytes, bool writing)
+    __attribute__((cold));
+
+/* `object` may be NULL. The job failed if a failure is recorded. */
+void usage_end_job(struct usage *usage, const struct object *object) __attribute__((cold));
+
+/* After a public call that is not nested in another. */
+void usage_end_call(void);
