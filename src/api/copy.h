@@ -4,6 +4,7 @@
 
 #include "api/path.h"
 #include "api/plist.h"
+#include "base/pool.h"
 #include "model/stored_type.h"
 
 /* An object and its copy. */

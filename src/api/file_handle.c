@@ -6,6 +6,7 @@
 #include "api/file_request.h"
 #include "api/mount.h"
 #include "api/startup.h"
+#include "base/shared_text.h"
 #include "transfer/session.h"
 #include "transfer/transfer.h"
 
@@ -45,7 +46,7 @@ status file_handle_release(struct file_handle *handle)
         file_release(handle->file);
     if (handle->parent)
         file_release(handle->parent);
-    free(handle->root.path);
+    shared_text_drop(handle->root.path);
     free(handle->name);
     free(handle->folder);
     free(handle);
@@ -92,7 +93,7 @@ static status handle_new(struct file_handle **out, const char *name, hid_t fapl)
     handle->id = H5I_INVALID_HID;
     handle->holders = 1;
     handle->root.file = handle;
-    handle->root.path = strdup("/");
+    handle->root.path = shared_text_copy("/");
     handle->name = strdup(name);
     REQUIRE_MEMORY(handle->root.path && handle->name);
     TRY(find_folder(&handle->folder, name));

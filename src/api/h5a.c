@@ -7,6 +7,7 @@
 #include "api/path.h"
 #include "api/plist.h"
 #include "api/walk.h"
+#include "base/slab.h"
 #include "type/definition.h"
 
 struct attribute_handle *id_attribute(hid_t id)
@@ -25,7 +26,7 @@ status attribute_owner_open(struct location *out, hid_t from, const char *name, 
 
 static status close_handle(void *object)
 {
-    AUTO_FREE struct attribute_handle *handle = object;
+    AUTO_SLAB struct attribute_handle *handle = object;
     attribute_release(handle->attribute);
     return location_close(&handle->owner);
 }
@@ -33,7 +34,7 @@ static status close_handle(void *object)
 /* Takes over both. */
 static hid_t attribute_register(struct location *owner, struct attribute **attribute)
 {
-    struct attribute_handle *handle = malloc(sizeof *handle);
+    struct attribute_handle *handle = slab_alloc(sizeof *handle);
     if (!handle)
         return api_herr(FAIL(E_MEMORY, "out of memory"));
     *handle = (struct attribute_handle){location_take(owner), TAKE(*attribute), false};

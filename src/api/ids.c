@@ -1,9 +1,10 @@
 #include "api/ids.h"
 
 #include "base/checked.h"
+#include "base/slab.h"
 #include "base/table.h"
 
-enum { KIND_SHIFT = 56, PREDEFINED_LIMIT = 4096 };
+enum { KIND_SHIFT = 56, PREDEFINED_LIMIT = 4096, RECENT = 256 };
 
 struct future {
     H5I_future_realize_func_t realize;
@@ -29,6 +30,7 @@ struct kind {
 };
 
 static struct table records;
+static struct record *recent[RECENT]; /* Those last made or found, by their low bits. */
 static struct kind kinds[ID_KIND_LIMIT];
 
 /* At one identifier a nanosecond, 56 bits of serial numbers last two years. */
@@ -45,9 +47,20 @@ static bool is_predefined(hid_t id)
     return (id & (((hid_t)1 << KIND_SHIFT) - 1)) < PREDEFINED_LIMIT;
 }
 
-static struct record *find(hid_t id)
+static struct record **recent_slot(hid_t id)
 {
-    return table_find(&records, hash_u64((uint64_t)id), NULL, NULL);
+    return &recent[(uint64_t)id % RECENT];
+}
+
+__attribute__((noinline)) static struct record *search(hid_t id)
+{
+    return *recent_slot(id) = table_find(&records, hash_u64((uint64_t)id), NULL, NULL);
+}
+
+static inline struct record *find(hid_t id)
+{
+    struct record *guess = *recent_slot(id);
+    return guess && guess->id == id ? guess : search(id);
 }
 
 static const char *kind_name(H5I_type_t kind)
@@ -100,7 +113,7 @@ static status add_record(hid_t *out, H5I_type_t kind, void *object, status (*clo
 {
     bool predefined = next_predefined >= 0;
     REQUIRE(next_predefined < PREDEFINED_LIMIT, E_LIMIT, "too many predefined identifiers");
-    AUTO_FREE struct record *record = malloc(sizeof *record);
+    AUTO_SLAB struct record *record = slab_alloc(sizeof *record);
     REQUIRE_MEMORY(record);
     struct kind *list = &kinds[kind];
     *record = (struct record){
@@ -114,7 +127,7 @@ static status add_record(hid_t *out, H5I_type_t kind, void *object, status (*clo
     TRY(table_add(&records, hash_u64((uint64_t)record->id), record));
     *(list->newest ? &list->newest->newer : &list->oldest) = record;
     *out = record->id;
-    list->newest = TAKE(record);
+    list->newest = *recent_slot(*out) = TAKE(record);
     list->count++;
     return OK;
 }
@@ -158,7 +171,8 @@ static status destroy(struct record *record)
                     : record->close ? record->close(record->object)
                                     : OK;
     table_remove(&records, hash_u64((uint64_t)record->id), record);
-    free(record);
+    *recent_slot(record->id) = NULL;
+    slab_free(record);
     return result;
 }
 

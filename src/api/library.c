@@ -5,6 +5,7 @@
 #include "api/link_class.h"
 #include "api/startup.h"
 #include "base/checked.h"
+#include "base/slab.h"
 
 bool H5_libinit_g;
 bool H5_libterm_g;
@@ -66,6 +67,7 @@ static status stop(void)
     link_classes_stop();
     user_kinds_stop();
     filters_stop();
+    slabs_trim();
     H5_libinit_g = false;
     H5_libterm_g = false;
     return error_restore(&first);

@@ -7,6 +7,8 @@
 #include "api/virtual.h"
 #include "api/walk.h"
 #include "base/checked.h"
+#include "base/shared_text.h"
+#include "base/slab.h"
 #include "model/dataset.h"
 
 /* Joins the parts of `name` to a path, leaving out "." and repeated slashes. */
@@ -14,11 +16,11 @@ static status path_join(char **out, const char *start, const char *name)
 {
     if (name[0] == '/' || strcmp(start, "/") == 0)
         start = "";
-    char *path = *out = malloc(strlen(start) + strlen(name) + 2);
+    char *path = *out = shared_text_new(strlen(start) + strlen(name) + 2);
     REQUIRE_MEMORY(path);
     char *end = stpcpy(path, start);
     while (*name) {
-        size_t length = strcspn(name, "/");
+        size_t length = (size_t)(strchrnul(name, '/') - name);
         if (length > 1 || (length == 1 && name[0] != '.')) {
             *end++ = '/';
             end = mempcpy(end, name, length);
@@ -34,13 +36,15 @@ static status path_join(char **out, const char *start, const char *name)
 status location_make(struct location *out, struct object *object, const struct location *near,
                      const char *name)
 {
-    AUTO_FREE char *path = NULL;
-    if (name && (near->path || name[0] == '/'))
+    char *path = NULL;
+    if (name && !name[0])
+        path = shared_text_retain(near->path);
+    else if (name && (near->path || name[0] == '/'))
         TRY(path_join(&path, near->path ? near->path : "", name));
-    TRY(object_name(object, path));
+    if (!object->path)
+        object->path = shared_text_retain(path);
     near->file->holders++;
-    *out =
-        (struct location){.object = object_retain(object), .file = near->file, .path = TAKE(path)};
+    *out = (struct location){.object = object_retain(object), .file = near->file, .path = path};
     return OK;
 }
 
@@ -65,7 +69,7 @@ static struct file_handle *let_go(struct location *location)
 {
     virtual_free(location->virtual);
     object_release(location->object);
-    free(location->path);
+    shared_text_drop(location->path);
     return location_take(location).file;
 }
 
@@ -79,7 +83,7 @@ void location_drop(struct location *location)
 
 struct location *location_keep(struct location *location)
 {
-    struct location *kept = malloc(sizeof *kept);
+    struct location *kept = slab_alloc(sizeof *kept);
     if (!kept) {
         error_record(E_MEMORY, "out of memory");
         return NULL;
@@ -100,7 +104,7 @@ status location_close(struct location *location)
 
 status location_free(void *kept)
 {
-    AUTO_FREE struct location *location = kept;
+    AUTO_SLAB struct location *location = kept;
     return location_close(location);
 }
 
@@ -237,14 +241,14 @@ static status rename_location(struct location *location, const char *from, const
     const char *path = location->path;
     if (!path || strncmp(path, from, length) != 0 || (path[length] && path[length] != '/'))
         return OK;
-    AUTO_FREE char *old = TAKE(location->path);
+    AUTO_SHARED_TEXT char *old = TAKE(location->path);
     return to ? path_join(&location->path, to, old + length + (old[length] == '/')) : OK;
 }
 
 status locations_rename(const struct location *group, const char *name,
                         const struct location *new_group, const char *new_name)
 {
-    AUTO_FREE char *from = NULL, *to = NULL;
+    AUTO_SHARED_TEXT char *from = NULL, *to = NULL;
     AUTO_FREE id_list ids = {0};
     if (!group->path)
         return OK;

@@ -12,7 +12,7 @@ struct virtual;
 struct location {
     struct object *object;
     struct file_handle *file;
-    char *path;   /* Owned; NULL if it is not known. */
+    char *path;   /* Shared text; NULL if it is not known. */
     bool hidden;  /* A file has since been mounted over the path. */
     bool corked;  /* H5Odisable_mdc_flushes was called with it. */
     hid_t access; /* A held copy of the list that a dataset was opened with, or H5P_DEFAULT. */

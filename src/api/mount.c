@@ -3,6 +3,7 @@
 #include "api/api.h"
 #include "api/file_handle.h"
 #include "api/path.h"
+#include "base/shared_text.h"
 #include "transfer/session.h"
 
 struct mount {
@@ -67,7 +68,7 @@ static void update_paths(const struct mount *mount, const id_list *ids, bool mou
         if (location->object->file == mount->point->object->file)
             location->hidden = mounting && rest[0] && rest[1];
         else if (!mounting && mount_top(location->file) == mount->child)
-            free(TAKE(location->path));
+            shared_text_drop(TAKE(location->path));
     }
 }
 

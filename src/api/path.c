@@ -108,8 +108,9 @@ static status step(struct location *out, const struct location *group, const cha
 /* The next part of a path, and its length; zero at the end. */
 static size_t next_part(const char **path)
 {
-    *path += strspn(*path, "/");
-    return strcspn(*path, "/");
+    while (**path == '/')
+        ++*path;
+    return (size_t)(strchrnul(*path, '/') - *path);
 }
 
 /* Leaves site->group empty if the last link is in *from, which it may change. */
@@ -136,6 +137,8 @@ static status approach(struct site *site, const struct location **from, const ch
 static status follow(struct location *out, const struct location *from, const char *name,
                      struct route *route)
 {
+    if (name[0] == '.' && !name[1]) /* As for nearly every attribute. */
+        return object_ready(from->object) == OK ? location_copy(out, from) : error_latest()->code;
     AUTO_SITE struct site site = {0};
     TRY(approach(&site, &from, name, route));
     return step(out, from, site.name, route, &site.pool);

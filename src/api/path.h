@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/location.h"
+#include "base/pool.h"
 #include "model/group.h"
 
 /* The object that `name` leads to from an identifier. */

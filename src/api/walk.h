@@ -1,6 +1,7 @@
 /* Going through links and attributes in the order that a caller asks for. */
 #pragma once
 
+#include "base/pool.h"
 #include "model/listing.h"
 
 /* A listing, and the direction in which it is read. */

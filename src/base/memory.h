@@ -1,4 +1,4 @@
-/* Scope-bound memory, growing arrays and pools. */
+/* Scope-bound memory and growing arrays. */
 #pragma once
 
 #include <stddef.h>
@@ -57,16 +57,3 @@ MUST_CHECK status vector_grow(void *items, size_t *capacity, size_t wanted, size
                     : (void)0)
 
 #define VECTOR_FREE(v) (free((v)->items), (v)->items = NULL, (v)->count = (v)->capacity = 0)
-
-/* Many small allocations that are freed together; all zeros is empty. */
-struct pool {
-    struct pool_block *blocks;
-    size_t used, size; /* Of the newest block. */
-};
-
-/* These return memory aligned to 16 bytes, or NULL with E_MEMORY recorded. */
-void *pool_alloc(struct pool *pool, size_t size);
-void *pool_copy(struct pool *pool, const void *bytes, size_t size);
-char *pool_text(struct pool *pool, const char *text, size_t length); /* Adds the terminator. */
-
-void pool_free(struct pool *pool);

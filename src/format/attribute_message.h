@@ -1,6 +1,7 @@
 /* The attribute message (format specification IV.A.2.m). */
 #pragma once
 
+#include "base/pool.h"
 #include "format/attributes.h"
 
 /* The result points into the body, and has no creation order. */

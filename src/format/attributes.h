@@ -2,6 +2,7 @@
  * allocated from the caller's pool. A header that is not yet written is read alike. */
 #pragma once
 
+#include "base/pool.h"
 #include "format/header.h"
 
 /* Creation orders are below this. */

@@ -6,6 +6,7 @@
  * an ancestor, and whose first leaf starts with a NULL key that sorts before all others. */
 #pragma once
 
+#include "base/pool.h"
 #include "format/btree.h"
 
 struct btree_entry {

@@ -2,6 +2,7 @@
  * otherwise in dense storage. An info message (format specification IV.A.2.c and v) says which. */
 #pragma once
 
+#include "base/pool.h"
 #include "format/dense_storage.h"
 
 struct catalog_info {

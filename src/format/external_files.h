@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/pool.h"
 #include "storage/external.h"
 #include "storage/medium.h"
 

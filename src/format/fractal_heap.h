@@ -8,6 +8,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/pool.h"
 #include "base/table.h"
 #include "storage/medium.h"
 

@@ -1,10 +1,11 @@
 /* An object header's list of messages, in memory. */
 #include "format/header.h"
 
+#include "base/checked.h"
 #include "format/header_layout.h"
 
-/* Room for a dataset or a small group with a few attributes, in one allocation. */
-enum { USUAL_MESSAGES = 12 };
+/* Room for a dataset or a small group with a few attributes. */
+enum { USUAL_MESSAGES = 8 };
 
 void header_init(struct header *header, struct header_options options)
 {
@@ -13,9 +14,9 @@ void header_init(struct header *header, struct header_options options)
 
 void header_free(struct header *header)
 {
-    VECTOR_FREE(&header->messages);
     VECTOR_FREE(&header->chunks);
     pool_free(&header->pool);
+    header->messages = (message_list){0};
 }
 
 const struct message *header_find(const struct header *header, enum message_type type)
@@ -34,8 +35,17 @@ size_t header_body_max(const struct header *header)
 
 status header_adopt(struct header *header, struct message message)
 {
-    TRY(VECTOR_RESERVE(&header->messages, (size_t)USUAL_MESSAGES));
-    return VECTOR_PUSH(&header->messages, message);
+    message_list *list = &header->messages;
+    if (list->count == list->capacity) {
+        size_t capacity = max_u64(2 * list->count, USUAL_MESSAGES);
+        struct message *items = pool_alloc(&header->pool, capacity * sizeof *items);
+        REQUIRE_MEMORY(items);
+        if (list->count > 0)
+            memcpy(items, list->items, list->count * sizeof *items);
+        *list = (message_list){items, list->count, capacity};
+    }
+    list->items[list->count++] = message;
+    return OK;
 }
 
 status header_check_size(const struct header *header, size_t size)

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/pool.h"
 #include "storage/medium.h"
 
 enum message_type {
@@ -58,6 +59,8 @@ struct message {
     struct bytes body;
 };
 
+typedef VECTOR(struct message) message_list;
+
 /* What an object creation property list says about a header. */
 struct header_options {
     bool track_times, track_attribute_order, index_attribute_order;
@@ -80,10 +83,10 @@ struct header {
      * modify_time. */
     uint32_t access_time, modify_time, change_time, birth_time;
     /* Without the nil, continuation, link count and modification time messages. */
-    VECTOR(struct message) messages;
+    message_list messages;
     uint32_t types_in_table; /* A bit for each type that had MESSAGE_IN_TABLE when it was read. */
     stretch_list chunks;     /* Where it lies in the last commit, anchor first. Empty when new. */
-    struct pool pool;        /* Owns the message bodies. */
+    struct pool pool;        /* Owns the messages and their bodies. */
 };
 
 /* A version 2 header with no messages, no address and no links. Allocates nothing. */

@@ -1,6 +1,7 @@
 /* The link message (format specification IV.A.2.g). */
 #pragma once
 
+#include "base/pool.h"
 #include "format/links.h"
 
 /* *name and out->value point into the body. out->name is NULL, as the name has no terminator. */

@@ -2,6 +2,7 @@
  * Results are allocated from the caller's pool. A header that is not yet written is read alike. */
 #pragma once
 
+#include "base/pool.h"
 #include "format/header.h"
 
 enum { LINK_HARD = 0, LINK_SOFT = 1, LINK_EXTERNAL = 64 };

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/memory.h"
+#include "base/pool.h"
 #include "space/select.h"
 #include "storage/medium.h"
 

@@ -2,6 +2,7 @@
 #include "format/dataset_messages.h"
 
 #include "base/checked.h"
+#include "base/pool.h"
 
 enum { VERSION_1_RESERVED = 6, VALUE_SIZE = 4 };
 

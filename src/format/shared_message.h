@@ -1,6 +1,7 @@
 /* Messages that are stored once for the whole file, in the shared message heaps. */
 #pragma once
 
+#include "base/pool.h"
 #include "format/header.h"
 
 enum { SHARED_HEAP_ID_SIZE = 8 };

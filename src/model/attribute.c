@@ -1,6 +1,7 @@
 #include "model/attribute.h"
 
 #include "base/checked.h"
+#include "base/slab.h"
 #include "format/dataset_messages.h"
 #include "model/listing.h"
 #include "type/definition.h"
@@ -27,8 +28,8 @@ static status attribute_new(struct attribute **out, const struct attribute_recor
                             struct type *type, uint64_t count)
 {
     struct bytes name = {(const uint8_t *)record->name, strlen(record->name) + 1};
-    struct attribute *attribute = malloc(sizeof *attribute + name.size + record->type.size +
-                                         record->space.size + record->data.size);
+    struct attribute *attribute = slab_alloc(sizeof *attribute + name.size + record->type.size +
+                                             record->space.size + record->data.size);
     REQUIRE_MEMORY(attribute);
     *attribute = (struct attribute){.edit.present = type != NULL,
                                     .references = 1,
@@ -91,7 +92,7 @@ void attribute_release(struct attribute *attribute)
     type_release(attribute->type);
     buffer_free(&attribute->waiting);
     VECTOR_FREE(&attribute->outvoted);
-    free(attribute);
+    slab_free(attribute);
 }
 
 void attribute_edit_drop(struct edit *edit)

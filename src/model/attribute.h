@@ -1,6 +1,7 @@
 /* An object's attributes, as this rank sees them. Objects have passed object_ready. */
 #pragma once
 
+#include "base/pool.h"
 #include "format/attributes.h"
 #include "model/stored_type.h"
 #include "space/space.h"

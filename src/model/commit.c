@@ -138,6 +138,8 @@ static status write_object(struct commit *commit, struct object *object)
         header->access_time = header->change_time = (uint32_t)time(NULL);
     TRY(header_write(header, &object->file->medium));
     object->address = header->address;
+    if (commit->closing)
+        return OK;
     announce_extent(commit, object);
     announce_object(commit, object, object->fate.rejected ? ADDR_UNDEF : object->address);
     announce_names(commit, object, NAME_LINK, &object->links);
@@ -186,6 +188,10 @@ static status write_objects(struct commit *commit)
             TRY_IN(destroy_object(commit, object), "deleting %s", object_path(object));
         else if (object_is_new(object))
             TRY_IN(write_object(commit, object), "%s", object_path(object));
+        /* Its edits are freed much faster now, while they are in the processor's cache. */
+        if (commit->closing && !commit->moves && turns[i] == TURNS &&
+            object->kind != OBJECT_DATATYPE)
+            object_unload(object);
     }
     for (unsigned turn = 0; turn < TURNS; turn++) {
         TRY(medium_fence(&file->medium));

@@ -1,6 +1,7 @@
 #include "model/dataset.h"
 
 #include "base/checked.h"
+#include "base/slab.h"
 #include "model/heap.h"
 #include "type/definition.h"
 
@@ -82,8 +83,10 @@ static status make_room_for_resizing(struct dataset *dataset)
 {
     uint64_t **arrays[] = {&dataset->cut, &dataset->widest, &dataset->reach};
     size_t rank = dataset->extent.rank;
-    dataset->own = calloc((1 + COUNT_OF(arrays)) * rank + 1, sizeof *dataset->own);
+    size_t size = (1 + COUNT_OF(arrays)) * rank * sizeof *dataset->own;
+    dataset->own = slab_alloc(size);
     REQUIRE_MEMORY(dataset->own);
+    memset(dataset->own, 0, size);
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         *arrays[i] = dataset->own + (i + 1) * rank;
     return OK;
@@ -91,9 +94,9 @@ static status make_room_for_resizing(struct dataset *dataset)
 
 status dataset_decode(struct dataset **out, struct file *file, const struct header *header)
 {
-    AUTO_DATASET struct dataset *dataset = calloc(1, sizeof *dataset);
+    AUTO_DATASET struct dataset *dataset = slab_alloc(sizeof *dataset);
     REQUIRE_MEMORY(dataset);
-    dataset->file = file;
+    *dataset = (struct dataset){.file = file};
     TRY(header_type(&dataset->type, &dataset->type_owner, file,
                     header_find(header, MESSAGE_DATATYPE)));
     struct bytes body;
@@ -122,12 +125,12 @@ void dataset_free(struct dataset *dataset)
         return;
     type_release(dataset->type);
     pipeline_free(&dataset->pipeline);
-    free(dataset->own);
+    slab_free(dataset->own);
     VECTOR_FREE(&dataset->shrinkers);
     VECTOR_FREE(&dataset->overreachers);
     chunk_list_free(&dataset->listed);
     pool_free(&dataset->pool);
-    free(dataset);
+    slab_free(dataset);
 }
 
 struct digest dataset_store(const struct object *object)

@@ -1,6 +1,7 @@
 /* A dataset's definition and extent, and where its data lies. */
 #pragma once
 
+#include "base/pool.h"
 #include "format/chunk_index.h"
 #include "format/external_files.h"
 #include "model/stored_type.h"

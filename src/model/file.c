@@ -2,6 +2,7 @@
 
 #include "base/checked.h"
 #include "base/settings.h"
+#include "base/slab.h"
 #include "model/garbage.h"
 #include "model/heap.h"
 #include "model/object.h"
@@ -134,6 +135,10 @@ status file_dispose(struct file *file)
     objects_drop_all(file);
     for (size_t i = 0; i < KNOWN_TYPES; i++)
         type_release(TAKE(file->known_types[i].type));
+    for (size_t i = 0; i < ENCODED_TYPES; i++) {
+        type_release(TAKE(file->encoded_types[i].type));
+        buffer_free(&file->encoded_types[i].message);
+    }
     garbage_forget(file);
     small_io_free(TAKE(file->small_io));
     free_with_items(&file->foreign);
@@ -148,6 +153,7 @@ status file_dispose(struct file *file)
     claims_close(TAKE(file->claims));
     medium_free(&file->medium);
     file_release(file);
+    slabs_trim();
     if (storage)
         (void)error_keep(&first, storage_close(storage));
     return error_restore(&first);
@@ -163,7 +169,6 @@ void file_release(struct file *file)
 {
     if (--file->references > 0)
         return;
-    table_free(&file->objects);
     free(file->path);
     free(file);
 }

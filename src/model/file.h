@@ -8,7 +8,7 @@
 #include "format/superblock.h"
 #include "team/claims.h"
 
-enum { RECENT_OBJECTS = 256, KNOWN_TYPES = 64 };
+enum { RECENT_OBJECTS = 256, KNOWN_TYPES = 64, ENCODED_TYPES = 16 };
 
 struct file {
     struct file *next; /* In order of opening. */
@@ -48,6 +48,11 @@ struct file {
         struct digest digest; /* Of its message. */
         struct type *type;
     } known_types[KNOWN_TYPES];
+    struct encoded_type {
+        struct type *type;
+        H5F_libver_t bound;
+        struct buffer message;
+    } encoded_types[ENCODED_TYPES];
     bool removals;        /* This rank has unlinked or shrunk something since the last commit. */
     struct table garbage; /* By collection; see garbage.h. */
     uint64_t garbage_bytes;

@@ -1,5 +1,6 @@
 #include "model/group.h"
 
+#include "base/slab.h"
 #include "model/definition.h"
 #include "model/extent.h"
 #include "model/listing.h"
@@ -141,7 +142,7 @@ status link_edit_copy(struct link_edit **out, const struct link_edit *like)
 {
     const struct link *link = &like->entry.link;
     size_t name_size = strlen(link->name) + 1;
-    struct link_edit *edit = malloc(sizeof *edit + name_size + link->value.size);
+    struct link_edit *edit = slab_alloc(sizeof *edit + name_size + link->value.size);
     REQUIRE_MEMORY(edit);
     *edit = *like;
     char *name = memcpy(edit + 1, link->name, name_size);
@@ -157,7 +158,7 @@ void link_edit_drop(struct edit *edit)
 {
     for (struct link_edit *link = (struct link_edit *)edit, *rival; link; link = rival) {
         rival = link->rival;
-        free(link);
+        slab_free(link);
     }
 }
 
@@ -182,7 +183,7 @@ static status history_of(struct link_edit *out, struct object *group, const char
 
 static status record(struct object *group, const struct link_edit *history)
 {
-    AUTO_FREE struct link_edit *edit = NULL;
+    AUTO_SLAB struct link_edit *edit = NULL;
     TRY(link_edit_copy(&edit, history));
     struct link_edit *old = find_edit(group, edit->edit.name);
     TRY(edit_set_put(&group->links, &edit->edit, old ? &old->edit : NULL));

@@ -1,6 +1,7 @@
 /* A group's links, as this rank sees them. Groups and targets have passed object_ready. */
 #pragma once
 
+#include "base/pool.h"
 #include "model/object.h"
 
 struct entry {

@@ -3,6 +3,7 @@
  * cheap. */
 #pragma once
 
+#include "base/pool.h"
 #include "model/group.h"
 
 /* For attributes, only the name, character set and order of each link are set. */

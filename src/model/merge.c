@@ -4,6 +4,7 @@
 
 #include "base/checked.h"
 #include "base/settings.h"
+#include "base/slab.h"
 #include "model/dataset.h"
 #include "model/definition.h"
 #include "model/edit_record.h"
@@ -209,7 +210,7 @@ static status merge_link(struct incoming *in, struct object *group)
     }
     decoded.edit.authors = &in->vote->ranks;
     TRY(find_target(&decoded, in, target));
-    AUTO_FREE struct link_edit *edit = NULL;
+    AUTO_SLAB struct link_edit *edit = NULL;
     TRY(link_edit_copy(&edit, &decoded));
     return contest_link(in->commit, group, (struct link_edit *)existing, &edit);
 }
@@ -338,7 +339,8 @@ static void report_overreach(struct commit *commit, const struct object *object)
 
 static status conclude(struct commit *commit, struct object *object)
 {
-    for (const struct edit *edit = object->attributes.first; edit; edit = edit->next)
+    for (const struct edit *edit = object->attributes.first; commit->differ && edit;
+         edit = edit->next)
         if (((const struct attribute *)edit)->outvoted.count > 0)
             report_values(commit, object, (const struct attribute *)edit);
     struct dataset *dataset = object->dataset;

@@ -3,6 +3,8 @@
 #include <time.h>
 
 #include "base/checked.h"
+#include "base/shared_text.h"
+#include "base/slab.h"
 #include "model/attribute.h"
 #include "model/dataset.h"
 #include "model/listing.h"
@@ -38,7 +40,7 @@ struct object *object_find(const struct file *file, struct digest key)
 
 static status object_new(struct object **out, struct file *file, struct digest key)
 {
-    AUTO_FREE struct object *object = malloc(sizeof *object);
+    AUTO_SLAB struct object *object = slab_alloc(sizeof *object);
     REQUIRE_MEMORY(object);
     *object = (struct object){.file = file,
                               .references = 1,
@@ -76,6 +78,8 @@ struct digest header_definition(const struct header *header)
 
 static void unload(struct object *object)
 {
+    if (!object->loaded)
+        return;
     listings_drop(object->link_listings);
     listings_drop(object->attribute_listings);
     free(TAKE(object->comment));
@@ -83,8 +87,7 @@ static void unload(struct object *object)
     edit_set_clear(&object->links, link_edit_drop);
     edit_set_clear(&object->attributes, attribute_edit_drop);
     dataset_free(TAKE(object->dataset));
-    if (object->loaded)
-        header_free(&object->header);
+    header_free(&object->header);
     object->loaded = false;
     object->added_links = 0;
     object->next_link_order = object->next_attribute_order = -1;
@@ -176,8 +179,8 @@ void object_release(struct object *object)
     unload(object);
     table_remove(&object->file->objects, key_hash(object->key), object);
     file_release(object->file);
-    free(object->path);
-    free(object);
+    shared_text_drop(object->path);
+    slab_free(object);
 }
 
 status object_edit(struct object *object)
@@ -237,7 +240,7 @@ status object_set_comment(struct object *object, const char *comment)
 status object_name(struct object *object, const char *path)
 {
     if (!object->path && path) {
-        object->path = strdup(path);
+        object->path = shared_text_copy(path);
         REQUIRE_MEMORY(object->path);
     }
     return OK;
@@ -384,6 +387,7 @@ void object_unload(struct object *object)
 
 void objects_drop_all(struct file *file)
 {
+    table_free(&file->objects);
     objects_settle(file);
     VECTOR_EACH (orphan, &file->orphans)
         object_release(*orphan);

@@ -39,7 +39,7 @@ struct object {
     unsigned references, users; /* `users` counts the identifiers among the references. */
     struct digest key;
     uint64_t address; /* ADDR_UNDEF for a new object, unless one has been reserved. */
-    char *path;       /* One way that it was reached, for messages; may be NULL. */
+    char *path;       /* One way that it was reached, for messages: shared text, or NULL. */
     enum object_kind kind;
     bool loaded; /* `header` and `kind` are current. */
     bool edited; /* It is in file->edited. */
@@ -151,9 +151,9 @@ void objects_settle(struct file *file);
 /* Makes every object read its header again when it is next used. There must be no edits. */
 void objects_unload_all(struct file *file);
 
-/* For a reader. objects_unload_all leaves out the datasets that have identifiers: a program has
- * sized its buffers by their extents. */
+/* For a reader, as objects_unload_all leaves out the datasets that have identifiers: a program has
+ * sized its buffers by their extents. Or for a commit, when it has done with the edits. */
 void object_unload(struct object *object);
 
-/* Drops the references that the file itself holds. */
+/* Drops the references that the file itself holds. No object can be found afterwards. */
 void objects_drop_all(struct file *file);

@@ -2,11 +2,27 @@
 
 #include "format/datatype_message.h"
 #include "model/heap.h"
+#include "type/definition.h"
+
+static status encode_known(struct buffer *out, struct file *file, struct type *type)
+{
+    struct encoded_type *known = &file->encoded_types[type->digest.low % ENCODED_TYPES];
+    if (known->type != type || known->bound != file->high_bound) {
+        type_release(TAKE(known->type));
+        TRY(buffer_reset(&known->message, 0));
+        TRY(datatype_encode(&known->message, type, file->high_bound));
+        TRY(buffer_status(&known->message));
+        known->type = type_retain(type);
+        known->bound = file->high_bound;
+    }
+    buffer_put(out, known->message.data, known->message.size);
+    return buffer_status(out);
+}
 
 status stored_type_encode(struct buffer *out, struct file *file, struct stored_type type)
 {
     if (!type.owner)
-        return datatype_encode(out, type.type, file->high_bound);
+        return encode_known(out, file, type.type);
     uint64_t address;
     TRY(object_edit(type.owner));
     TRY(object_address(&address, type.owner));

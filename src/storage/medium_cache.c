@@ -7,6 +7,7 @@
 #include <time.h>
 
 #include "base/checked.h"
+#include "base/pool.h"
 #include "base/table.h"
 
 #define BLOCK_SIZE  (32 * KIB)

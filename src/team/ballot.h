@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "base/pool.h"
 #include "base/table.h"
 #include "team/team.h"
 

@@ -1,6 +1,7 @@
 #include "team/shelf.h"
 
 #include "base/checked.h"
+#include "base/pool.h"
 
 enum { PAGE_RECORDS = 256 };
 

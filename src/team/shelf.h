@@ -5,6 +5,7 @@
  * order. */
 #pragma once
 
+#include "base/pool.h"
 #include "base/table.h"
 #include "team/claims.h"
 

@@ -1,6 +1,7 @@
 #include "transfer/exchange.h"
 
 #include "base/checked.h"
+#include "base/pool.h"
 #include "model/small_io.h"
 #include "transfer/chunks.h"
 #include "transfer/owners.h"

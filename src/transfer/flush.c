@@ -100,6 +100,8 @@ static status commit_changes(struct failure *first, struct file *file,
     if (team->size > 1 && (commit.differ || summary[REMOVALS]))
         TRY(ballot_collect(&commit.ballot, team, commit_cast(&commit, summary[REMOVALS])));
     bool excess = false;
+    if (commit.closing && team->rank != 0)
+        objects_drop_all(file); /* It has nothing else to do meanwhile. */
     TRY(team_agree(team, team->rank == 0 ? lead(&excess, &commit) : OK));
 
     enum { END, EXCESS, CONFLICT, SHARE, RESULT_WORDS };

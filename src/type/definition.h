@@ -4,7 +4,6 @@
  * a number lie inside its size. Only the holder of the sole reference may change a type. */
 #pragma once
 
-#include <stdatomic.h>
 #include <stdint.h>
 
 #include "base/digest.h"
@@ -60,7 +59,7 @@ struct type {
     unsigned offset_width; /* Of a reference or variable-length type; or LAYOUT_MEMORY. */
 
     /* The rest follows from the fields above and from the members that are added. */
-    atomic_size_t references;
+    size_t references;    /* Worker threads only borrow types. */
     struct digest digest; /* Equal for equal types, whatever the order of their members. */
     unsigned depth, parts;
     unsigned classes; /* One bit for each class found in the type. */

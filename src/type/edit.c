@@ -292,7 +292,7 @@ static status prepare_insert(struct type **type, H5T_class_t class, const char *
     TRY(type_require_class(*type, class));
     REQUIRE(name && name[0], E_ARGUMENT, "a member needs a name");
     REQUIRE(!type_member_named(*type, name), E_EXISTS, "member name \"%s\" is not unique", name);
-    if (atomic_load(&(*type)->references) == 1)
+    if ((*type)->references == 1)
         return OK;
     struct type *copy;
     TRY(type_copy(&copy, *type, (*type)->size));

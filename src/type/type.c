@@ -10,13 +10,13 @@ _Static_assert(sizeof(struct atom) == 3 * sizeof(size_t) + 14 * sizeof(uint32_t)
 
 struct type *type_retain(struct type *type)
 {
-    atomic_fetch_add_explicit(&type->references, 1, memory_order_relaxed);
+    type->references++;
     return type;
 }
 
 void type_release(struct type *type)
 {
-    if (!type || atomic_fetch_sub_explicit(&type->references, 1, memory_order_acq_rel) > 1)
+    if (!type || --type->references > 0)
         return;
     for (size_t i = 0; i < type->members.count; i++) {
         struct member *member = type->members.items[i];

@@ -115,6 +115,11 @@ WRAP(void *, malloc, (size_t size))
     return memory_fails() ? NULL : poisoned(__real_malloc(size), 0, size);
 }
 
+WRAP(void *, slab_alloc, (size_t size))
+{
+    return memory_fails() ? NULL : poisoned(__real_slab_alloc(size), 0, size);
+}
+
 WRAP(void *, calloc, (size_t count, size_t size))
 {
     return memory_fails() ? NULL : __real_calloc(count, size);
