@@ -19,7 +19,8 @@ set_target_properties(tutti PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY
 # tutti_add_tool(NAME SOURCE...): the program that `tutti NAME` starts, as the target tutti-NAME.
 function(tutti_add_tool name)
     add_executable(tutti-${name} ${ARGN})
-    target_link_options(tutti-${name} PRIVATE LINKER:--disable-new-dtags)
+    tutti_search_in(tutti-${name} $ORIGIN/../lib ${site_folders})
+    set_property(GLOBAL APPEND PROPERTY TUTTI_TOOLS tutti-${name})
     set_target_properties(tutti-${name} PROPERTIES
         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
 endfunction()

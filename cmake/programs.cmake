@@ -14,6 +14,9 @@ target_link_libraries(demo_program PRIVATE example_parts)
 set_target_properties(demo_program PROPERTIES
     OUTPUT_NAME demo RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples)
 
+# The tests build this with h5pcc. Here it meets the compiler's warnings and the linter.
+add_program(example_program EXCLUDE_FROM_ALL examples/parallel_write.c)
+
 # `make bench` builds this on stock's headers. Here it is only kept compiling on ours.
 file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.c)
 add_program(bench_program EXCLUDE_FROM_ALL ${bench_sources})

@@ -114,7 +114,7 @@ if(NOT TUTTI_SANITIZE)
         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/launcher_test ${PROJECT_BINARY_DIR})
 endif()
 
-add_dependencies(test_programs demo_program bench_program)
+add_dependencies(test_programs demo_program example_program bench_program)
 
 file(GLOB suites CONFIGURE_DEPENDS */tests.cmake)
 foreach(suite IN LISTS suites)

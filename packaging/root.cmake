@@ -1,0 +1,48 @@
+# Run by `cmake --install`. Tutti's root is the prefix, unless its files would there replace or
+# hide another HDF5's. Then it is PREFIX/lib/tutti/MPI, and the prefix gets only links named tutti.
+
+function(tutti_prefix_is_shared out prefix)
+    get_filename_component(real "${prefix}" REALPATH)
+    set(${out} ON PARENT_SCOPE)
+    # Shells, compilers and the loader search these unasked.
+    foreach(searched / /usr /usr/local "$ENV{HOME}/" "$ENV{HOME}/.local")
+        get_filename_component(searched "${searched}" REALPATH)
+        if(real STREQUAL searched)
+            return()
+        endif()
+    endforeach()
+    set(there "$ENV{DESTDIR}${prefix}")
+    foreach(sign include/hdf5.h bin/h5cc bin/h5pcc lib/libhdf5.so lib64/libhdf5.so
+            lib/libhdf5.so.310 lib/libhdf5.so.320)
+        if(EXISTS "${there}/${sign}" AND NOT EXISTS "${there}/lib/tutti-audit.so")
+            return()
+        endif()
+    endforeach()
+    set(${out} OFF PARENT_SCOPE)
+endfunction()
+
+macro(tutti_enter_root mpi)
+    set(tutti_prefix "${CMAKE_INSTALL_PREFIX}")
+    get_filename_component(tutti_full_prefix "${tutti_prefix}/" ABSOLUTE)
+    tutti_prefix_is_shared(tutti_nested "${tutti_full_prefix}")
+    if(tutti_nested)
+        set(CMAKE_INSTALL_PREFIX "${tutti_prefix}/lib/tutti/${mpi}")
+    endif()
+endmacro()
+
+macro(tutti_link target link)
+    get_filename_component(tutti_folder "$ENV{DESTDIR}${tutti_full_prefix}/${link}" DIRECTORY)
+    file(MAKE_DIRECTORY "${tutti_folder}")
+    file(CREATE_LINK ${target} "$ENV{DESTDIR}${tutti_full_prefix}/${link}" SYMBOLIC)
+    list(APPEND CMAKE_INSTALL_MANIFEST_FILES "${tutti_full_prefix}/${link}")
+endmacro()
+
+macro(tutti_leave_root mpi)
+    if(tutti_nested)
+        tutti_link(../lib/tutti/${mpi}/bin/tutti bin/tutti)
+        tutti_link(../lib/tutti/${mpi}/bin/tutti bin/tutti.${mpi})
+        tutti_link(../../../lib/tutti/${mpi}/share/man/man1/tutti.1 share/man/man1/tutti.1)
+    endif()
+    message(STATUS "To build on Tutti, set HDF5_ROOT to ${CMAKE_INSTALL_PREFIX}")
+    set(CMAKE_INSTALL_PREFIX "${tutti_prefix}")
+endmacro()
