@@ -5,6 +5,7 @@
 #include "api/api.h"
 #include "api/file_request.h"
 #include "api/mount.h"
+#include "api/observe.h"
 #include "api/startup.h"
 #include "base/shared_text.h"
 #include "transfer/session.h"
@@ -164,6 +165,7 @@ status file_handle_admit_readers(struct file_handle *handle)
 status file_handle_open(struct file_handle **out, const char *name, unsigned flags, hid_t fcpl,
                         hid_t fapl_id, status ready)
 {
+    PROFILE(observe_name(name));
     const struct fapl *fapl = plist_fapl(fapl_id);
     CLEANUP(file_request_free) struct file_request request = {0};
     if (!fapl)

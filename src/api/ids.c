@@ -1,5 +1,6 @@
 #include "api/ids.h"
 
+#include "api/observe.h"
 #include "base/checked.h"
 #include "base/slab.h"
 #include "base/table.h"
@@ -219,6 +220,7 @@ bool id_is_future(hid_t id)
 
 void *id_object(hid_t id, H5I_type_t kind)
 {
+    PROFILE(observe_identifier(id));
     struct record *record = find(id);
     if (!record || kind_of(id) != kind) {
         refuse_kind(id, kind);
@@ -269,6 +271,7 @@ static status destroy_if_unused(struct record *record)
 
 status id_release(hid_t id, H5I_type_t kind)
 {
+    PROFILE(observe_identifier(id));
     struct record *record = find(id);
     if (!record || kind_of(id) != kind)
         return refuse_kind(id, kind);

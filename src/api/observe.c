@@ -22,6 +22,7 @@ void observe_start(void)
     struct failure refusal;
     settings_read(&now, &refusal);
     if (launch_facts().rank == 0) {
+        settings_warn_of_unknown(NULL);
         /* Opening a file will fail with this, but many programs hide HDF5's messages. */
         if (refusal.code != OK)
             error_warn("%s", refusal.text);
@@ -59,6 +60,7 @@ void observe_identifier(hid_t id)
     has_object = location && location->object;
     if (!has_object)
         return;
+    usage_note_file(location->object->file->usage);
     trace_note(NOTE_FILE, location->object->file->path);
     trace_note(NOTE_OBJECT, location->path);
     if (id_kind(id) == H5I_ATTR) {

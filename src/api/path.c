@@ -3,6 +3,7 @@
 #include "api/file_handle.h"
 #include "api/link_class.h"
 #include "api/mount.h"
+#include "api/observe.h"
 #include "api/walk.h"
 
 enum { NESTED_LINKS_MAX = 256 };
@@ -19,6 +20,7 @@ static status follow(struct location *out, const struct location *from, const ch
 
 status name_check(const char *name, const char *what)
 {
+    PROFILE(observe_name(name));
     REQUIRE(name, E_ARGUMENT, "no %s: it is NULL", what);
     REQUIRE(name[0], E_ARGUMENT, "no %s: it is empty", what);
     return OK;

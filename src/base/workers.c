@@ -3,12 +3,14 @@
 #include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/checked.h"
+#include "base/launch.h"
+#include "base/profile.h"
 #include "base/settings.h"
+#include "base/thread.h"
 
 /* Worker zero is the caller and has no thread. The others last as long as the process. */
 static struct worker {
@@ -18,20 +20,6 @@ static struct worker {
 
 static unsigned started = 1;
 
-/* The job's ranks on this host, which may be more than one communicator knows of. */
-static unsigned launcher_host_ranks(void)
-{
-    static const char *const names[] = {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS",
-                                        "PALS_LOCAL_SIZE", "SLURM_STEP_TASKS_PER_NODE"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        const char *text = getenv(names[i]);
-        long count = text ? strtol(text, NULL, 10) : 0;
-        if (count > 0)
-            return (unsigned)min_u64((uint64_t)count, UINT16_MAX);
-    }
-    return 1;
-}
-
 unsigned workers_available(unsigned host_ranks)
 {
     if (settings()->threads > 0)
@@ -40,7 +28,7 @@ unsigned workers_available(unsigned host_ranks)
     long online = sysconf(_SC_NPROCESSORS_ONLN);
     if (online < 1 || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
         return 1;
-    uint64_t share = (uint64_t)online / max_u64(host_ranks, launcher_host_ranks());
+    uint64_t share = (uint64_t)online / max_u64(host_ranks, launch_facts().host_ranks);
     share = min_u64(min_u64(share, (uint64_t)CPU_COUNT(&allowed)), WORKERS_MAX);
     return (unsigned)max_u64(share, 1);
 }
@@ -91,17 +79,7 @@ static bool start_thread(struct worker *worker)
     fork_handled = fork_handled || pthread_atfork(NULL, NULL, forget_threads) == 0;
     if (!fork_handled || sem_init(&worker->wake, 0, 0) != 0 || sem_init(&worker->done, 0, 0) != 0)
         return false;
-
-    /* The program's signal handlers must not find themselves on our threads. */
-    sigset_t all, before;
-    if (sigfillset(&all) != 0 || pthread_sigmask(SIG_SETMASK, &all, &before) != 0)
-        return false;
-    pthread_t thread;
-    bool running = pthread_create(&thread, NULL, worker_main, worker) == 0;
-    if (pthread_sigmask(SIG_SETMASK, &before, NULL) != 0 ||
-        (running && pthread_detach(thread) != 0))
-        abort(); /* Both fail only for invalid arguments. */
-    return running;
+    return thread_start(worker_main, worker);
 }
 
 void work_start(struct work *work)
@@ -122,7 +100,9 @@ void work_start(struct work *work)
 status work_finish(struct work *work)
 {
     take_tasks(work, 0);
-    for (unsigned i = 1; i < work->threads; i++)
+    for (unsigned i = 1; i < work->threads; i++) {
+        PHASE(PHASE_WORKERS);
         wait_for(&workers[i].done);
+    }
     return error_restore(&work->failure);
 }

@@ -5,6 +5,7 @@
 
 #include "base/checked.h"
 #include "base/memory.h"
+#include "base/profile.h"
 #include "filter/deflate.h"
 #include "filter/outside.h"
 #include "filter/registry.h"
@@ -135,6 +136,7 @@ static status encode_steps(struct buffer *out, uint32_t *mask, const struct pipe
 status pipeline_encode(struct buffer *out, uint32_t *mask, const struct pipeline *pipeline,
                        struct bytes chunk, struct filter_scratch *scratch)
 {
+    PHASE(PHASE_CODEC);
     struct encoding encoding = {.data = chunk, .planes = 1, .scratch = scratch};
     size_t start = out->size;
     *mask = 0;
@@ -178,6 +180,7 @@ static status decode_step(struct bytes *data, struct room room, const struct cod
 status pipeline_decode(void *chunk, size_t size, const struct pipeline *pipeline, uint32_t mask,
                        struct bytes stored, bool verify_checksums, struct filter_scratch *scratch)
 {
+    PHASE(PHASE_CODEC);
     size_t first = 0;
     while (first < pipeline->count && !was_applied(mask, first))
         first++;

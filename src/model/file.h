@@ -34,6 +34,7 @@ struct file {
     struct claims *claims; /* NULL unless writable. */
     struct heap *heap;
     struct small_io *small_io;
+    struct usage *usage;                      /* NULL unless it is to be reported. */
     bool committing;                          /* On rank zero, while it alone may allocate. */
     uint64_t bytes_allocated, bytes_released; /* Since free space was last shared out. */
     uint64_t

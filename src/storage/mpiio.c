@@ -6,6 +6,7 @@
 #include "base/buffer.h"
 #include "base/checked.h"
 #include "base/memory.h"
+#include "base/profile.h"
 #include "storage/backend.h"
 #include "team/mpi_setup.h"
 #include "team/team.h"
@@ -191,6 +192,7 @@ static status empty(struct storage *storage, struct team *team)
 status storage_open_mpiio(struct storage **out, const char *path, enum storage_mode mode,
                           struct team *team, const char *hints)
 {
+    PHASE(PHASE_STORAGE);
     AUTO_FREE struct mpi_file *file = storage_new(sizeof *file, &mpiio_backend, path, mode);
     MPI_Info info = MPI_INFO_NULL;
     MPI_File handle = MPI_FILE_NULL;
@@ -221,5 +223,6 @@ status mpiio_act_alone(struct storage *storage)
 
 status mpiio_sync_together(struct storage *storage)
 {
+    PHASE(PHASE_STORAGE);
     return CHECKED(storage, MPI_File_sync, ((struct mpi_file *)storage)->handle);
 }

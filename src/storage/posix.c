@@ -14,6 +14,7 @@
 
 #include "base/checked.h"
 #include "base/memory.h"
+#include "base/profile.h"
 
 /* Systems refuse or shorten a call that moves 2 GiB. */
 #define CALL_BYTES_MAX GIB
@@ -225,6 +226,7 @@ static status prepare(struct storage *storage, enum storage_mode mode, bool lock
 status storage_open_posix(struct storage **out, const char *path, enum storage_mode mode,
                           enum storage_locking locking)
 {
+    PHASE(PHASE_STORAGE);
     static const int flags[] = {
         [STORAGE_READ] = O_RDONLY,
         [STORAGE_UPDATE] = O_RDWR,

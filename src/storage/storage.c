@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/checked.h"
+#include "base/profile.h"
 #include "team/gate.h"
 
 void *storage_new(size_t size, const struct backend *backend, const char *path,
@@ -33,6 +34,7 @@ status storage_system_failure(status code, const char *action, const char *path)
 
 status storage_close(struct storage *storage)
 {
+    PHASE(PHASE_STORAGE);
     if (!storage)
         return OK;
     status result = storage->backend->close(storage);
@@ -97,6 +99,7 @@ static status check_writable(const struct storage *storage)
 static status transfer(struct storage *storage, enum io_direction direction,
                        const struct io_part *parts, size_t count)
 {
+    PHASE(PHASE_STORAGE);
     for (size_t i = 0; i < count; i++)
         if (parts[i].size > 0)
             TRY(check_range(storage, parts[i].offset, parts[i].size));
@@ -151,6 +154,7 @@ status storage_size(uint64_t *out, struct storage *storage)
 
 status storage_resize(struct storage *storage, uint64_t size)
 {
+    PHASE(PHASE_STORAGE);
     TRY(check_writable(storage));
     TRY(check_range(storage, 0, size));
     return storage->backend->resize(storage, storage->base + size);
@@ -158,11 +162,13 @@ status storage_resize(struct storage *storage, uint64_t size)
 
 status storage_publish(struct storage *storage)
 {
+    PHASE(PHASE_STORAGE);
     return storage->backend->publish ? storage->backend->publish(storage) : OK;
 }
 
 status storage_sync(struct storage *storage)
 {
+    PHASE(PHASE_STORAGE);
     return storage->writable ? storage->backend->sync(storage) : OK;
 }
 

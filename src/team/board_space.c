@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/profile.h"
 #include "base/settings.h"
 #include "team/link.h"
 
@@ -86,6 +87,7 @@ static status set_lock(struct board *board, short kind)
 
 status board_enter(struct board *board)
 {
+    PHASE(PHASE_EXCHANGE);
     if (!board->path) {
         TRY_MPI(MPI_Win_lock, MPI_LOCK_EXCLUSIVE, HOLDER, 0, board->team->link->window);
         return OK;
@@ -98,6 +100,7 @@ status board_enter(struct board *board)
 
 status board_leave(struct board *board, status result)
 {
+    PHASE(PHASE_EXCHANGE);
     struct failure first = {0};
     (void)error_keep(&first, result);
     (void)error_keep(&first, board->path
@@ -109,6 +112,7 @@ status board_leave(struct board *board, status result)
 
 status board_read(struct board *board, size_t offset, void *bytes, size_t size)
 {
+    PHASE(PHASE_EXCHANGE);
     if (!board->path) {
         MPI_Win window = board->team->link->window;
         TRY_MPI(MPI_Get, bytes, (int)size, MPI_BYTE, HOLDER, (MPI_Aint)offset, (int)size, MPI_BYTE,
@@ -129,6 +133,7 @@ status board_read(struct board *board, size_t offset, void *bytes, size_t size)
 
 status board_write(struct board *board, size_t offset, const void *bytes, size_t size)
 {
+    PHASE(PHASE_EXCHANGE);
     if (!board->path) {
         MPI_Win window = board->team->link->window;
         TRY_MPI(MPI_Put, bytes, (int)size, MPI_BYTE, HOLDER, (MPI_Aint)offset, (int)size, MPI_BYTE,

@@ -1,5 +1,6 @@
 /* Bringing the ledgers of ranks on different hosts level. */
 #include "base/checked.h"
+#include "base/profile.h"
 #include "team/claims_state.h"
 
 enum { COORDS_MAX = 32, MOST_IN_LEDGER = 16384, FEWEST_SHELVED = 16 };
@@ -149,6 +150,7 @@ static status shelve(struct claims *claims)
 
 status claims_publish(struct team *team)
 {
+    PHASE(PHASE_EXCHANGE);
     CLEANUP(buffer_free) struct buffer mine = {0}, all = {0};
     for (const struct claims *claims = team->claims; claims; claims = claims->next) {
         if (has_unpublished(claims)) {

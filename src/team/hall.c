@@ -4,6 +4,7 @@
 #include <sys/random.h>
 
 #include "base/checked.h"
+#include "base/profile.h"
 #include "team/ballot.h"
 #include "team/segment.h"
 #include "team/wait.h"
@@ -86,6 +87,7 @@ static bool has_come(const struct hall *hall, unsigned rank)
 
 void hall_max(struct team *team, uint64_t words[], size_t count)
 {
+    PHASE(PHASE_WAITING);
     struct hall *hall = team->hall;
     size_t turn = ++hall->reductions % 2;
     struct offer *mine = &hall->seats[team->rank].offers[turn];

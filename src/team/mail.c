@@ -1,6 +1,7 @@
 /* Letters between ranks that do not know beforehand who will write to them. */
 #include <limits.h>
 
+#include "base/profile.h"
 #include "team/link.h"
 #include "team/wait.h"
 
@@ -55,6 +56,7 @@ void mail_free(struct mail *mail)
 /* With nowhere to put it, the message is still taken, truncated, so that its sender can go on. */
 static status take_message(struct buffer *out, MPI_Message *message, MPI_Status *about)
 {
+    PHASE(PHASE_EXCHANGE);
     int size;
     TRY_MPI(MPI_Get_count, about, MPI_BYTE, &size);
     if (!out || buffer_reset(out, (size_t)size) != OK) {
@@ -94,6 +96,7 @@ static status post(MPI_Request *request, struct mail *in, struct team *team, str
 static status collect(struct mail *in, struct failure *first, struct team *team,
                       MPI_Request sends[], size_t count, int tag)
 {
+    PHASE(PHASE_WAITING);
     MPI_Request barrier = MPI_REQUEST_NULL;
     size_t sent = 0;
     struct wait wait = {0};
@@ -119,6 +122,7 @@ static status collect(struct mail *in, struct failure *first, struct team *team,
 
 status team_exchange(struct mail *in, struct team *team, struct mail *out)
 {
+    PHASE(PHASE_EXCHANGE);
     struct failure first = {0};
     int tag = TAG_EXCHANGE + (int)(team->link->exchanges++ % 2);
     mail_empty(in);
@@ -147,6 +151,7 @@ status team_send(struct team *team, unsigned rank, struct bytes bytes)
 
 status team_receive(struct buffer *out, struct team *team, unsigned rank)
 {
+    PHASE(PHASE_WAITING);
     for (struct wait wait = {0};; wait_pause(&wait, team)) {
         int arrived;
         MPI_Message message;

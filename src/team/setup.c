@@ -2,6 +2,7 @@
 #include "team/mpi_setup.h"
 
 #include "base/checked.h"
+#include "base/profile.h"
 #include "base/settings.h"
 #include "base/workers.h"
 #include "team/board.h"
@@ -139,6 +140,7 @@ static status choose_means(struct team *team)
 
 static status team_connect(struct team *team, MPI_Comm comm)
 {
+    PHASE(PHASE_WAITING);
     int rank, size;
     TRY_MPI(MPI_Comm_rank, comm, &rank);
     TRY_MPI(MPI_Comm_size, comm, &size);

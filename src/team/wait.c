@@ -3,6 +3,7 @@
 #include <sched.h>
 #include <time.h>
 
+#include "base/profile.h"
 #include "base/settings.h"
 #include "team/hall.h"
 #include "team/link.h"
@@ -72,6 +73,7 @@ static void watch(struct wait *wait, struct team *team, double time)
 
 void wait_pause(struct wait *wait, struct team *team)
 {
+    PHASE(PHASE_PAUSE);
     if (++wait->pauses <= BUSY_PAUSES) {
 #ifdef __x86_64__
         __builtin_ia32_pause();
@@ -104,6 +106,7 @@ void wait_pause_progressing(struct wait *wait, struct team *team)
 
 status link_wait(struct team *team, MPI_Request *request)
 {
+    PHASE(PHASE_WAITING);
     for (struct wait wait = {0};; wait_pause(&wait, team)) {
         int done;
         TRY_MPI(MPI_Test, request, &done, MPI_STATUS_IGNORE);

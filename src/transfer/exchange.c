@@ -2,12 +2,19 @@
 
 #include "base/checked.h"
 #include "base/pool.h"
+== == == =
+#include "base/profile.h"
+             >>>>>>> theirs
 #include "model/small_io.h"
 #include "transfer/chunks.h"
 #include "transfer/owners.h"
 
-/* What a rank sends or receives in one round. Between hosts, fewer and larger rounds pay. */
-enum { ROUND_BYTES = 4 * MIB, ROUND_BYTES_ACROSS_HOSTS = 16 * MIB };
+             /* What a rank sends or receives in one round. Between hosts, fewer and larger rounds
+                pay. */
+             enum {
+                 ROUND_BYTES = 4 * MIB,
+                 ROUND_BYTES_ACROSS_HOSTS = 16 * MIB
+             };
 
 /* A piece in a letter is this, its spans and, in a write, its elements, padded to 8 bytes. */
 struct parcel {
@@ -44,6 +51,7 @@ static void pass_free(struct pass *pass)
 
 static status move_pieces(const struct job *job, struct piece *pieces, size_t count)
 {
+    PHASE(PHASE_COPYING);
     if (count == 0)
         return OK;
     if (!job->writing)
@@ -65,6 +73,7 @@ status job_run_alone(struct job *job)
 
 static status send_piece(const struct job *job, const struct piece *piece, unsigned owner)
 {
+    PROFILE_COUNT(COUNT_SENT, piece->elements * job->stored_size);
     struct buffer *letter = mail_letter(&job->work->outbox, owner);
     REQUIRE_MEMORY(letter);
     struct spans spans;
@@ -287,6 +296,7 @@ static status run_pass(bool *more, struct pass *pass)
 
 status job_run_together(struct job *job, status mine)
 {
+    PHASE(PHASE_EXCHANGE);
     CLEANUP(pass_free) struct pass pass = {.job = job};
     (void)error_keep(&pass.failure, mine);
     (void)error_keep(&pass.failure, small_io_settle(job->file));

@@ -6,6 +6,7 @@
 #include "model/garbage.h"
 #include "model/heap.h"
 #include "model/small_io.h"
+#include "report/report.h"
 #include "storage/mpiio.h"
 #include "transfer/chunk_cache.h"
 #include "transfer/chunks.h"
@@ -165,6 +166,8 @@ static void finish_writes(uint64_t words[WORDS], struct file *file)
 
 status flush_together(struct file *file, bool sync)
 {
+    PHASE(PHASE_METADATA);
+    PROFILE_COUNT(COUNT_FLUSHES, 1);
     struct team *team = file->team;
     struct failure first = {0};
     uint64_t words[WORDS] = {0};
@@ -186,7 +189,10 @@ status flush_together(struct file *file, bool sync)
         first = file->broken;
     if (!words[STILL_OPEN]) {
         chunk_cache_drop(file);
+        struct usage *usage = TAKE(file->usage);
         (void)error_keep(&first, team_agree(team, file_dispose(file)));
+        if (usage)
+            report_close(usage, team);
     }
     return error_restore(&first);
 }

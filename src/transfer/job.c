@@ -2,6 +2,7 @@
 
 #include "base/checked.h"
 #include "model/definition.h"
+#include "report/usage.h"
 
 enum {
     IMAGINARY_CHUNK = 512 * KIB,
@@ -65,6 +66,7 @@ status job_begin(struct job *job, struct file *file, bool writing)
 
 void job_end(struct job *job)
 {
+    PROFILE(usage_end_job(job->file->usage, job->object));
     struct workspace *work = TAKE(job->work);
     if (!work)
         return;
@@ -336,6 +338,7 @@ status bench_ready(struct bench *bench, const struct job *job)
 status job_decode(uint8_t *chunk, const struct job *job, const uint64_t coords[],
                   struct bytes stored, uint32_t mask, struct bench *bench)
 {
+    PROFILE(usage_note_decode(job->chunk_size, stored.size, job->writing));
     status decoded = pipeline_decode(chunk, job->chunk_size, &job->dataset->pipeline, mask, stored,
                                      job->verify_checksums, bench->filters);
     if (decoded != OK)

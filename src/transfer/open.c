@@ -3,6 +3,7 @@
 #include <time.h>
 
 #include "base/checked.h"
+#include "report/report.h"
 
 static bool same_identity(struct file_identity a, struct file_identity b)
 {
@@ -191,7 +192,7 @@ status open_together(struct file **out, const struct open_request *request)
 {
     struct team *team = request->team;
     struct file *file = already_open(request);
-    enum { NAME, NOT_NAME, MODE, NOT_MODE, SHARED, MPIIO, ALIGNMENT, THRESHOLD, WORDS };
+    enum { NAME, NOT_NAME, MODE, NOT_MODE, SHARED, MPIIO, ALIGNMENT, THRESHOLD, REPORT, WORDS };
     uint64_t words[WORDS] = {
         [NAME] = name_hash(request->path),
         [NOT_NAME] = ~name_hash(request->path),
@@ -201,6 +202,7 @@ status open_together(struct file **out, const struct open_request *request)
         [MPIIO] = uses_mpiio(request),
         [ALIGNMENT] = request->alignment,
         [THRESHOLD] = request->alignment_threshold,
+        [REPORT] = report_wish(),
     };
     TRY(team_max(team, words, WORDS));
     REQUIRE(words[NAME] == ~words[NOT_NAME], E_ARGUMENT,
@@ -214,6 +216,8 @@ status open_together(struct file **out, const struct open_request *request)
     agreed.alignment_threshold = words[THRESHOLD];
     TRY(words[SHARED] ? team_agree(team, share(&file, file, request))
                       : open_new(&file, &agreed, words[MPIIO]));
+    if (words[REPORT] && !words[SHARED])
+        file->usage = usage_begin(file->path);
     file->released = false;
     file->users++;
     *out = file_retain(file);

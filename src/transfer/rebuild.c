@@ -1,6 +1,7 @@
 /* Writing new versions of whole chunks. The workers encode one batch while this thread writes the
  * last. A version goes to fresh space, and is claimed only once it is all there. */
 #include "base/checked.h"
+#include "base/profile.h"
 #include "transfer/chunks.h"
 
 enum {
@@ -95,6 +96,7 @@ static status run_step(void *context, size_t index, unsigned worker)
     if (raw)
         step->mask = MASK_UNFILTERED_EDGE;
     step->size = encoded->size - step->at;
+    PROFILE_COUNT(COUNT_ENCODED, job->chunk_size);
     REQUIRE(step->size <= UINT32_MAX, E_LIMIT, "the filters made a chunk of 4 GiB or more");
     return OK;
 }
@@ -169,6 +171,7 @@ static status allocate_batch(struct batch *batch)
 static status replace_claim(const struct job *job, const struct claim_key *key,
                             const struct step *step)
 {
+    PROFILE_COUNT(COUNT_STORED, step->size);
     struct file *file = job->file;
     struct claim old;
     TRY(claims_get(&old, file->claims, key, job->mode));

@@ -1,6 +1,7 @@
 #include "transfer/stored.h"
 
 #include "base/checked.h"
+#include "base/profile.h"
 #include "model/small_io.h"
 #include "transfer/chunks.h"
 
@@ -217,6 +218,8 @@ static status read_locked(struct chunk_place *out, void *bytes, size_t capacity,
     if (chunk_skips_filters(job->dataset, &job->dataset->extent, coords))
         out->mask = 0;
     bool wanted = bytes && out->address != ADDR_UNDEF && out->size <= capacity;
+    PROFILE_COUNT(COUNT_READ, wanted ? job->chunk_size : 0);
+    PROFILE_COUNT(COUNT_FETCHED, wanted ? out->size : 0);
     return wanted ? storage_read(job->storage, out->address, bytes, out->size) : OK;
 }
 
@@ -253,6 +256,7 @@ status stored_chunk_write(struct object *object, const uint64_t coords[], struct
             E_LIMIT, "the chunk index cannot record a chunk that grew to %zu bytes", bytes.size);
     TRY(object_edit(object));
     object->wrote = true;
+    PROFILE_COUNT(COUNT_WRITTEN, job.chunk_size);
     for (unsigned d = 0; d < dataset->layout.rank; d++) {
         uint64_t end = (coords[d] + 1) * dataset->layout.chunk_dims[d];
         dataset->reach[d] = max_u64(dataset->reach[d], min_u64(end, dataset->extent.dims[d]));

@@ -3,6 +3,7 @@
 #include "base/checked.h"
 #include "model/garbage.h"
 #include "model/small_io.h"
+#include "report/usage.h"
 #include "space/select.h"
 #include "transfer/apart.h"
 #include "transfer/chunks.h"
@@ -166,8 +167,16 @@ static status note_write(const struct plan *plan)
     return OK;
 }
 
+/* Reading the values that a write will replace is no transfer of the program's. */
+static void note_transfer(const struct plan *plan, bool writing, status ready)
+{
+    if (ready == OK && writing == plan->transfer->writing)
+        usage_note_transfer(plan->dataset, plan->transfer->file_space, plan->count, writing);
+}
+
 static status run_job(struct job *job, const struct plan *plan, bool collective, status ready)
 {
+    PROFILE(note_transfer(plan, job->writing, ready));
     struct file *file = job->file;
     /* The ranks take turns, and then meet with nothing left to move. */
     if (collective && ready == OK && is_atomic(file)) {
@@ -293,6 +302,7 @@ static status run(const struct transfer *transfer)
 
 status transfer_run(const struct transfer *transfer)
 {
+    PHASE(PHASE_COPYING);
     TRY_IN(run(transfer), "dataset %s", object_path(transfer->dataset));
     struct file *file = transfer->dataset->file;
     if (!transfer->writing)

@@ -8,7 +8,7 @@ export LC_ALL=C
 stock=$1/include
 libraries=$2/lib
 root=$(cd "$(dirname "$0")/../.." && pwd)
-census=${TUTTI_SHARED:-$root/../shared}/api-census.tsv
+census=${TUTTI_TEST_SHARED:-$root/../shared}/api-census.tsv
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mpi_flags=$(pkg-config --cflags --libs "${MPI_PACKAGE:-ompi-c}")

@@ -17,7 +17,7 @@ make_programs() {
 # gather_files: copies the corpus into `files`, and has stock write the samples there.
 gather_files() {
     make_programs samples
-    cp -r "$TUTTI_SHARED/corpus" files
+    cp -r "$TUTTI_TEST_SHARED/corpus" files
     (cd files && ../samples)
 }
 

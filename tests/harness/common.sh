@@ -9,8 +9,8 @@ source "$root/scripts/local-mpi.sh"
 
 unset HDF5_PLUGIN_PATH HDF5_PLUGIN_PRELOAD
 if [[ -d $root/../shared ]]; then
-    TUTTI_SHARED=$(readlink -f "$root/../shared")
-    export TUTTI_SHARED
+    TUTTI_TEST_SHARED=$(readlink -f "$root/../shared")
+    export TUTTI_TEST_SHARED
 fi
 
 work=$(mktemp -d "${TMPDIR:-/tmp}/tutti-test.XXXXXX")

@@ -17,7 +17,7 @@ static bool is_hdf5(const char *path)
 
 static void for_each_file(void (*check)(const char *path))
 {
-    const char *shared = getenv("TUTTI_SHARED");
+    const char *shared = getenv("TUTTI_TEST_SHARED");
     CLEANUP(buffer_free) struct buffer pattern = {0};
     buffer_print(&pattern, "%s/corpus/*/*", shared ?: "");
     glob_t paths;

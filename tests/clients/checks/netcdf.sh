@@ -7,7 +7,7 @@ dump() {
     "${@:2}" "$stock/bin/ncdump" -s -n file "$1" | grep -v _SuperblockVersion
 }
 
-for file in "$TUTTI_SHARED"/corpus/*/*.nc; do
+for file in "$TUTTI_TEST_SHARED"/corpus/*/*.nc; do
     dump "$file" >expected.txt
     dump "$file" "${run[@]}" | diff -au expected.txt -
     for options in "-k nc4" "-k nc4 -d 4 -s"; do
