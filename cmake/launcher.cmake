@@ -10,7 +10,8 @@ target_link_options(tutti-audit PRIVATE LINKER:-z,defs)
 set_target_properties(tutti-audit PROPERTIES PREFIX ""
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
-add_executable(tutti src/cli/main.c)
+add_executable(tutti src/cli/main.c src/cli/help.c src/cli/run.c
+    src/base/launch.c src/base/settings.c src/base/spelling.c src/base/trace_file.c)
 target_link_libraries(tutti PRIVATE tutti_launcher_parts)
 target_compile_definitions(tutti PRIVATE
     TUTTI_BUILD_DESCRIPTION="${PROJECT_VERSION} for HDF5 1.14 and 2.x, on ${mpi_description}")

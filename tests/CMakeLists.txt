@@ -14,7 +14,7 @@ add_custom_target(test_programs)
 set(harness ${CMAKE_CURRENT_SOURCE_DIR}/harness)
 set(environment
     MPIRUN=${TUTTI_MPIRUN}
-    TUTTI_CHECK=${PROJECT_BINARY_DIR}/libexec/tutti-check
+    TUTTI_TEST_CHECK=${PROJECT_BINARY_DIR}/libexec/tutti-check
     STOCK_H5DUMP=${STOCK_H5DUMP}
     STOCK_PLUGIN_PATH=${STOCK_PLUGINS}:${CMAKE_CURRENT_BINARY_DIR}/oracle
     TUTTI_TEST_PLUGINS=${CMAKE_CURRENT_BINARY_DIR}/plugins)
