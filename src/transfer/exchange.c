@@ -2,19 +2,13 @@
 
 #include "base/checked.h"
 #include "base/pool.h"
-== == == =
 #include "base/profile.h"
-             >>>>>>> theirs
 #include "model/small_io.h"
 #include "transfer/chunks.h"
 #include "transfer/owners.h"
 
-             /* What a rank sends or receives in one round. Between hosts, fewer and larger rounds
-                pay. */
-             enum {
-                 ROUND_BYTES = 4 * MIB,
-                 ROUND_BYTES_ACROSS_HOSTS = 16 * MIB
-             };
+/* What a rank sends or receives in one round. Between hosts, fewer and larger rounds pay. */
+enum { ROUND_BYTES = 4 * MIB, ROUND_BYTES_ACROSS_HOSTS = 16 * MIB };
 
 /* A piece in a letter is this, its spans and, in a write, its elements, padded to 8 bytes. */
 struct parcel {
