@@ -53,6 +53,16 @@ struct btree1_walk {
 /* The next record of the leaves in order, or NULL at the end. */
 MUST_CHECK status btree1_walk_next(const uint8_t **record, struct btree1_walk *walk);
 
+/* The keys on either side of the walk's path, in the node at `height` below the root. */
+struct btree1_bounds {
+    const uint8_t *left, *right;
+};
+
+struct btree1_bounds btree1_walk_bounds(const struct btree1_walk *walk, unsigned height);
+
+/* Whether every node names its true neighbours. */
+MUST_CHECK status btree1_siblings_agree(bool *out, const struct btree1 *tree);
+
 /* As btree2_update, for a chunk tree. *address is the new root, or ADDR_UNDEF if nothing is left.
  */
 MUST_CHECK status btree1_update(uint64_t *address, const struct btree1 *tree,

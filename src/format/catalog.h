@@ -5,6 +5,8 @@
 #include "base/pool.h"
 #include "format/dense_storage.h"
 
+extern const struct message_family link_family, attribute_family;
+
 struct catalog_info {
     bool track_order, index_order;
     uint64_t next_order;

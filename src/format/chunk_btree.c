@@ -211,6 +211,42 @@ status chunk_btree_list(struct chunk_list *out, const struct chunk_index *index)
     }
 }
 
+static bool is_on_grid(const struct layout *layout, const uint8_t *key)
+{
+    struct cursor c = cursor_over(key + BTREE1_CHUNK_OFFSETS, SIZE_MAX);
+    for (unsigned d = 0; d < layout->rank; d++)
+        if (cursor_u64(&c) % layout->chunk_dims[d] != 0)
+            return false;
+    return cursor_u64(&c) % layout->element_size == 0;
+}
+
+/* A key has one more offset, within the element. It is zero but in a key that closes a node. */
+status chunk_btree_verify(const struct chunk_index *index)
+{
+    const struct layout *layout = index->layout;
+    struct tree tree;
+    TRY(tree_open(&tree, index));
+    struct btree1_walk walk = {.tree = &tree.old};
+    struct key_field field = {BTREE1_CHUNK_OFFSETS, layout->rank + 1};
+    for (const uint8_t *record;;) {
+        TRY(btree1_walk_next(&record, &walk));
+        if (!record)
+            return OK;
+        const uint8_t *key = record + field.start;
+        bool is_sound = field_get(key + coords_size(index), sizeof(uint64_t)) == 0;
+        for (unsigned height = 0; height < walk.height; height++) {
+            struct btree1_bounds bounds = btree1_walk_bounds(&walk, height);
+            is_sound &= compare_key(key, bounds.left, field) >= 0 &&
+                        compare_key(key, bounds.right, field) < 0 &&
+                        is_on_grid(layout, bounds.left) && is_on_grid(layout, bounds.right);
+        }
+        REQUIRE(is_sound, E_CORRUPT,
+                "chunk index at address %" PRIu64
+                " has keys that do not lead to the chunk at address %" PRIu64,
+                layout->address, btree1_child(&tree.old, record));
+    }
+}
+
 static status put_record(struct buffer *out, const struct tree *tree, struct chunk_place place,
                          const uint64_t coords[])
 {

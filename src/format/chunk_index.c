@@ -130,6 +130,12 @@ status chunk_index_list(struct chunk_list *out, const struct chunk_index *index)
     return chunk_list_add(out, place, origin, index->layout->rank);
 }
 
+/* In the other indexes, the order of the list proves it. */
+status chunk_index_verify(const struct chunk_index *index)
+{
+    return index->layout->index == H5D_CHUNK_IDX_BTREE ? chunk_btree_verify(index) : OK;
+}
+
 status chunk_index_destroy_structure(const struct chunk_index *index)
 {
     if (index->layout->address == ADDR_UNDEF || is_single(index))

@@ -72,6 +72,9 @@ void chunk_list_free(struct chunk_list *list);
 /* Appends every stored chunk, in row-major order. */
 MUST_CHECK status chunk_index_list(struct chunk_list *out, const struct chunk_index *index);
 
+/* Checks what chunk_index_list does not: that the keys above each chunk lead to it. */
+MUST_CHECK status chunk_index_verify(const struct chunk_index *index);
+
 /* Applies changes, which are distinct and in row-major order; an undefined address removes a chunk.
  * The cost follows their number. Releases each chunk that is removed or that moves, and updates
  * the layout, which the caller then writes. `extent` is the one being committed. An index that

@@ -12,6 +12,7 @@ enum { CHUNK_MASK_BYTES = 4 };
 MUST_CHECK status chunk_btree_find(struct chunk_place *out, struct chunk_index *index,
                                    const uint64_t coords[]);
 MUST_CHECK status chunk_btree_list(struct chunk_list *out, const struct chunk_index *index);
+MUST_CHECK status chunk_btree_verify(const struct chunk_index *index);
 MUST_CHECK status chunk_btree_update(const struct chunk_index *index,
                                      const struct chunk_list *changes);
 MUST_CHECK status chunk_btree_destroy(const struct chunk_index *index);

@@ -62,6 +62,9 @@ MUST_CHECK status dense_find(struct named_message *out, struct dense_storage *de
 MUST_CHECK status dense_next(struct named_message *out, struct dense_storage *dense,
                              struct btree2_walk *walk);
 
+/* Checks the heap, the order of both indexes, and that they list the same messages. */
+MUST_CHECK status dense_verify(struct dense_storage *dense);
+
 enum dense_outcome {
     DENSE_UPDATED,
     /* With these two nothing has been done, and the caller moves the messages. */

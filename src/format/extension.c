@@ -98,10 +98,11 @@ static status read_messages(struct superblock *superblock, struct medium *medium
 
 status extension_read(struct superblock *superblock, struct medium *medium)
 {
-    if (superblock->driver_block != ADDR_UNDEF) {
+    if (superblock->driver_block.address != ADDR_UNDEF) {
         const uint8_t *name;
         struct bytes data;
-        TRY(read_driver_block(&name, &data, medium, superblock->driver_block));
+        TRY(read_driver_block(&name, &data, medium, superblock->driver_block.address));
+        superblock->driver_block.size = DRIVER_BLOCK_PREFIX + data.size;
         TRY(recognise(superblock, medium, name, data));
     }
     if (superblock->extension != ADDR_UNDEF)
@@ -217,8 +218,8 @@ status extension_renew(struct superblock *superblock, struct medium *medium)
 
 status extension_update(struct superblock *superblock, struct medium *medium)
 {
-    if (superblock->driver_block != ADDR_UNDEF)
-        return update_driver_block(medium, superblock->driver_block);
+    if (superblock->driver_block.address != ADDR_UNDEF)
+        return update_driver_block(medium, superblock->driver_block.address);
     bool changed = superblock->is_extension_stale;
     if (superblock->extension == ADDR_UNDEF ||
         !(changed || superblock->has_driver_record || medium->unshared.count > 0))

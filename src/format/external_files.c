@@ -5,7 +5,7 @@
 #include "base/checked.h"
 #include "format/field.h"
 
-enum { VERSION = 1, NAME_ALIGNMENT = 8, NO_FREE_BLOCK = 1, NAMES_BYTES_MAX = 16 * MIB };
+enum { VERSION = 1, NAME_ALIGNMENT = 8, NAMES_BYTES_MAX = 16 * MIB };
 
 static size_t heap_prefix_size(struct widths widths)
 {
@@ -26,7 +26,7 @@ void external_names_encode(struct buffer *out, struct external_files files, uint
         size += padded_size(files.items[i].name);
     buffer_put(out, "HEAP\0\0\0", 8);
     buffer_put_uint(out, size, widths.length);
-    buffer_put_uint(out, NO_FREE_BLOCK, widths.length);
+    buffer_put_uint(out, LOCAL_HEAP_NO_FREE_BLOCK, widths.length);
     buffer_put_uint(out, address + heap_prefix_size(widths), widths.offset);
     buffer_put_zeros(out, start + heap_prefix_size(widths) - out->size + NAME_ALIGNMENT);
     for (size_t i = 0; i < files.count; i++) {
@@ -88,10 +88,12 @@ status external_files_decode(struct external_files *out, struct bytes body, stru
     struct widths widths = medium->widths;
     struct cursor c = cursor_over(body.data, body.size);
     uint8_t version = cursor_u8(&c);
-    (void)cursor_take(&c, 5);
+    (void)cursor_take(&c, 3);
+    size_t slots = cursor_u16(&c);
     size_t count = cursor_u16(&c);
     uint64_t heap = cursor_addr(&c, widths.offset);
-    REQUIRE(version == VERSION && cursor_left(&c) >= count * 3 * widths.length && count > 0,
+    REQUIRE(version == VERSION && cursor_left(&c) >= count * 3 * widths.length && count > 0 &&
+                count <= slots,
             E_CORRUPT, "the external files message is damaged");
     struct bytes names;
     TRY_IN(read_names(&names, heap, medium, pool), "local heap at address %" PRIu64, heap);
@@ -107,4 +109,12 @@ status external_files_decode(struct external_files *out, struct bytes body, stru
     }
     *out = (struct external_files){files, count};
     return OK;
+}
+
+status external_names_open(struct local_heap *out, struct bytes body, struct medium *medium)
+{
+    enum { BEFORE_HEAP_ADDRESS = 8 };
+    struct cursor c = cursor_over(body.data, body.size);
+    cursor_take(&c, BEFORE_HEAP_ADDRESS);
+    return local_heap_open(out, medium, cursor_addr(&c, medium->widths.offset));
 }

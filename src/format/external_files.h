@@ -4,8 +4,8 @@
 
 #include "base/buffer.h"
 #include "base/pool.h"
+#include "format/local_heap.h"
 #include "storage/external.h"
-#include "storage/medium.h"
 
 /* Appends a local heap with the names, for the given address. */
 void external_names_encode(struct buffer *out, struct external_files files, uint64_t address,
@@ -17,3 +17,6 @@ MUST_CHECK status external_files_encode(struct buffer *out, struct external_file
  * than the last commit. */
 MUST_CHECK status external_files_decode(struct external_files *out, struct bytes body,
                                         struct medium *medium, struct pool *pool);
+
+MUST_CHECK status external_names_open(struct local_heap *out, struct bytes body,
+                                      struct medium *medium);

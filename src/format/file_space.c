@@ -210,11 +210,12 @@ status file_space_put_down(struct space_record *out, struct medium *medium,
     return OK;
 }
 
-status file_space_take_trailer(struct medium *medium)
+status file_space_find_trailer(uint64_t *out, struct medium *medium)
 {
     size_t size = space_manager_header_size(medium->widths);
     uint8_t signature[SIGNATURE_BYTES] = {0};
     uint64_t address = medium->end - size;
+    *out = ADDR_UNDEF;
     if (medium->end > size)
         TRY(storage_read(medium->storage, address, signature, sizeof signature));
     if (memcmp(signature, "FSHD", sizeof signature) != 0)
@@ -231,10 +232,18 @@ status file_space_take_trailer(struct medium *medium)
         error_clear();
         return OK;
     }
-    TRY(release_sections(medium, &manager, SECTION_SIMPLE));
-    TRY(release_sections(medium, &manager, SECTION_LARGE));
-    TRY(space_manager_destroy(&manager, medium));
-    return storage_write(medium->storage, address, "", 1);
+    *out = address;
+    return OK;
+}
+
+status file_space_take_trailer(struct medium *medium)
+{
+    struct space_record record = space_record_empty(ADDR_UNDEF);
+    TRY(file_space_find_trailer(&record.managers[0], medium));
+    if (record.managers[0] == ADDR_UNDEF)
+        return OK;
+    TRY(file_space_take_up(medium, &record));
+    return storage_write(medium->storage, record.managers[0], "", 1);
 }
 
 static uint64_t keep_largest(stretch_list *sections)

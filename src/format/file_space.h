@@ -50,5 +50,8 @@ MUST_CHECK status file_space_put_down(struct space_record *out, struct medium *m
  */
 MUST_CHECK status file_space_take_trailer(struct medium *medium);
 
+/* Only finds its manager, or gives ADDR_UNDEF. */
+MUST_CHECK status file_space_find_trailer(uint64_t *out, struct medium *medium);
+
 /* Adds one to the batch, if it would list more than `least` bytes. Nothing may follow it. */
 MUST_CHECK status file_space_put_trailer(struct medium *medium, uint64_t least);

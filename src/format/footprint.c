@@ -4,6 +4,7 @@
 #include "base/checked.h"
 #include "format/attributes.h"
 #include "format/chunk_index.h"
+#include "format/external_files.h"
 #include "format/global_heap.h"
 #include "format/links.h"
 #include "format/local_heap.h"
@@ -57,14 +58,11 @@ static status measure(struct footprint *out, struct medium *medium, const struct
 
 static status destroy_external_names(const struct header *header, struct medium *medium)
 {
-    enum { BEFORE_HEAP_ADDRESS = 8 };
     const struct message *message = header_find(header, MESSAGE_EXTERNAL_FILES);
     if (!message)
         return OK;
-    struct cursor c = cursor_over(message->body.data, message->body.size);
-    cursor_take(&c, BEFORE_HEAP_ADDRESS);
     struct local_heap heap;
-    TRY(local_heap_open(&heap, medium, cursor_addr(&c, medium->widths.offset)));
+    TRY(external_names_open(&heap, message->body, medium));
     return local_heap_destroy(&heap);
 }
 

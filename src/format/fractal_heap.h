@@ -67,6 +67,19 @@ static inline bool fractal_heap_is_filtered(const struct fractal_heap *heap)
 MUST_CHECK status fractal_heap_read(struct bytes *out, struct fractal_heap *heap,
                                     const uint8_t *id);
 
+/* The objects that a heap's owner knows of. `managed` comes first, for AUTO_FREE. */
+struct heap_usage {
+    stretch_list managed;
+    uint64_t huge_count;
+};
+
+MUST_CHECK status heap_usage_add(struct heap_usage *usage, const struct fractal_heap *heap,
+                                 const uint8_t *id);
+
+/* Checks every block, the index of huge objects and the free-space manager, and that the objects
+ * in use overlap neither each other nor free space. It spoils `usage`. */
+MUST_CHECK status fractal_heap_verify(struct fractal_heap *heap, struct heap_usage *usage);
+
 /* Releases every block and object. */
 MUST_CHECK status fractal_heap_destroy(const struct fractal_heap *heap);
 

@@ -340,6 +340,28 @@ status heap_blocks_link(struct heap_update *update)
     return rewrite_indirect(&state->root, update, indirect_root(heap), rows, &next);
 }
 
+static status verify_direct(struct fractal_heap *heap, struct heap_block block)
+{
+    const uint8_t *bytes;
+    return block.address == ADDR_UNDEF ? OK : read_direct(&bytes, heap, block);
+}
+
+static status verify_indirect(struct fractal_heap *heap, struct indirect block)
+{
+    TRY(read_indirect(&block, heap));
+    for (size_t child = 0; block.entries && child < (size_t)block.rows << heap->width_bits; child++)
+        TRY(is_direct_child(heap, child)
+                ? verify_direct(heap, child_of(heap, &block, child))
+                : verify_indirect(heap, indirect_child_of(heap, &block, child)));
+    return OK;
+}
+
+status heap_blocks_verify(struct fractal_heap *heap)
+{
+    return heap->state.root_rows == 0 ? verify_direct(heap, direct_root(heap))
+                                      : verify_indirect(heap, indirect_root(heap));
+}
+
 static status release_direct(const struct fractal_heap *heap, struct heap_block block)
 {
     return block.address == ADDR_UNDEF

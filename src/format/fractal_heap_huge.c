@@ -191,6 +191,21 @@ status huge_finish(struct heap_state *final, struct heap_update *update)
     return adds && removes ? write_passing_index(update, index) : OK;
 }
 
+status huge_verify(const struct fractal_heap *heap)
+{
+    struct btree2 index;
+    TRY(open_index(&index, heap));
+    struct btree2_walk walk = {.tree = &index};
+    for (const uint8_t *record, *previous = NULL;; previous = record) {
+        TRY(btree2_walk_next(&record, &walk));
+        if (!record)
+            return OK;
+        REQUIRE(!previous || decode_record(heap, previous).key < decode_record(heap, record).key,
+                E_CORRUPT, "index of huge objects at address %" PRIu64 " is out of order",
+                index.address);
+    }
+}
+
 status huge_destroy(const struct fractal_heap *heap)
 {
     if (heap->state.huge_tree == ADDR_UNDEF)

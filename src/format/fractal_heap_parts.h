@@ -67,6 +67,7 @@ void heap_block_seal(uint8_t *image, const struct heap_update *update, struct he
 /* Makes update->placed part of the table, copying the indirect blocks above them. */
 MUST_CHECK status heap_blocks_link(struct heap_update *update);
 
+MUST_CHECK status heap_blocks_verify(struct fractal_heap *heap);
 MUST_CHECK status heap_blocks_destroy(const struct fractal_heap *heap);
 
 /* fractal_heap_huge.c: huge objects and their index. */
@@ -77,9 +78,13 @@ MUST_CHECK status huge_add(uint8_t *id, struct heap_update *update, struct bytes
 
 /* Sets the index of update->gained, and of `final`, which is without the removed objects. */
 MUST_CHECK status huge_finish(struct heap_state *final, struct heap_update *update);
+MUST_CHECK status huge_verify(const struct fractal_heap *heap);
 MUST_CHECK status huge_destroy(const struct fractal_heap *heap);
 
 /* fractal_heap_space.c: the free-space manager. */
+
+/* Appends the free ranges of offsets in the blocks that exist. */
+MUST_CHECK status heap_space_sections(stretch_list *out, const struct fractal_heap *heap);
 
 /* The largest free range of offsets in a block that exists; empty if there is none. */
 MUST_CHECK status heap_space_largest(struct stretch *out, const struct fractal_heap *heap);

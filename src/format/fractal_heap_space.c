@@ -14,13 +14,18 @@ static status read_manager(struct space_manager *out, const struct fractal_heap 
     return OK;
 }
 
+status heap_space_sections(stretch_list *out, const struct fractal_heap *heap)
+{
+    struct space_manager manager;
+    TRY(read_manager(&manager, heap));
+    return space_manager_sections(out, &manager, heap->medium, SECTION_SINGLE);
+}
+
 status heap_space_largest(struct stretch *out, const struct fractal_heap *heap)
 {
     *out = (struct stretch){0};
-    struct space_manager manager;
-    TRY(read_manager(&manager, heap));
     AUTO_FREE stretch_list sections = {0};
-    TRY(space_manager_sections(&sections, &manager, heap->medium, SECTION_SINGLE));
+    TRY(heap_space_sections(&sections, heap));
     VECTOR_EACH (section, &sections)
         if (section->size > out->size)
             *out = *section;

@@ -37,7 +37,8 @@ static status note_object(collection_objects *objects, size_t index, struct byte
     return OK;
 }
 
-status collection_decode(collection_objects *out, struct bytes collection, struct widths widths)
+static status decode(collection_objects *out, struct bytes collection, struct widths widths,
+                     bool is_strict)
 {
     uint64_t size;
     out->count = 0;
@@ -48,9 +49,12 @@ status collection_decode(collection_objects *out, struct bytes collection, struc
     while (cursor_left(&c) >= OBJECT_PREFIX) {
         const uint8_t *prefix = cursor_take(&c, OBJECT_PREFIX);
         uint16_t index = (uint16_t)field_get(prefix, sizeof index);
-        if (index == FREE_SPACE)
-            break;
         struct bytes value = {.size = prefix_length(prefix, widths)};
+        if (index == FREE_SPACE) {
+            REQUIRE(!is_strict || value.size == OBJECT_PREFIX + cursor_left(&c), E_CORRUPT,
+                    "global heap collection has free space of the wrong size");
+            break;
+        }
         value.data = cursor_take(&c, value.size);
         REQUIRE(value.data, E_CORRUPT, "global heap object %d passes the end of its collection",
                 index);
@@ -58,6 +62,17 @@ status collection_decode(collection_objects *out, struct bytes collection, struc
         cursor_take(&c, round_up(value.size, ALIGNMENT) - value.size);
     }
     return OK;
+}
+
+status collection_decode(collection_objects *out, struct bytes collection, struct widths widths)
+{
+    return decode(out, collection, widths, false);
+}
+
+status collection_decode_strictly(collection_objects *out, struct bytes collection,
+                                  struct widths widths)
+{
+    return decode(out, collection, widths, true);
 }
 
 static uint64_t object_size(size_t value_size)

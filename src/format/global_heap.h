@@ -15,6 +15,10 @@ typedef VECTOR(struct bytes) collection_objects;
 MUST_CHECK status collection_decode(collection_objects *out, struct bytes collection,
                                     struct widths widths);
 
+/* The same, and checks that the free space takes up the rest. */
+MUST_CHECK status collection_decode_strictly(collection_objects *out, struct bytes collection,
+                                             struct widths widths);
+
 /* The smallest collection that holds one value of this size. */
 uint64_t collection_size_for(size_t value_size, struct widths widths);
 

@@ -96,6 +96,9 @@ void header_init(struct header *header, struct header_options options);
 MUST_CHECK status header_read(struct header *out, struct medium *medium, uint64_t address);
 void header_free(struct header *header);
 
+/* The same, but also refuses breaches of the format that do not hinder reading. */
+MUST_CHECK status header_read_strictly(struct header *out, struct medium *medium, uint64_t address);
+
 /* The first message of a type, or NULL. */
 const struct message *header_find(const struct header *header, enum message_type type);
 

@@ -14,6 +14,7 @@ struct reader {
     struct medium *medium;
     struct table continued; /* The addresses of continuation chunks, to catch a loop. */
     uint64_t total_size;
+    bool is_strict;
 };
 
 static void reader_free(struct reader *reader)
@@ -75,6 +76,8 @@ static status read_prefix(size_t *prefix_size, struct reader *reader)
         TRY(decode_prefix_v1(&size, header, &c));
     }
     REQUIRE(!c.overrun && size < medium->end, E_CORRUPT, "passes the end of the file");
+    REQUIRE(!reader->is_strict || header->version > 1 || field_get(bytes + 2, 2) > 0 || size == 0,
+            E_CORRUPT, "counts no messages");
     *prefix_size = c.pos;
     reader->total_size = c.pos + size + (header->version == 1 ? 0 : CHECKSUM_BYTES);
     return VECTOR_PUSH(&header->chunks, (struct stretch){header->address, reader->total_size});
@@ -160,6 +163,36 @@ static status take_message(struct reader *reader, struct message message)
     return OK;
 }
 
+static bool has_possible_flags(const struct message *message)
+{
+    unsigned shareable = 1U << MESSAGE_DATASPACE | 1U << MESSAGE_DATATYPE | 1U << MESSAGE_OLD_FILL |
+                         1U << MESSAGE_FILL | 1U << MESSAGE_PIPELINE | 1U << MESSAGE_ATTRIBUTE;
+    unsigned flags = message->flags;
+    if ((flags & (MESSAGE_SHARED | MESSAGE_IN_TABLE)) && message_is_known(message) &&
+        !(shareable >> message->type & 1))
+        return false;
+    if ((flags & MESSAGE_SHARED) && (flags & MESSAGE_UNSHAREABLE))
+        return false;
+    return !(flags & MESSAGE_WAS_UNKNOWN) ||
+           ((flags & MESSAGE_MARK_IF_UNKNOWN) && !(flags & MESSAGE_NEEDED_TO_WRITE));
+}
+
+static status verify_message(const struct header *header, const struct message *message)
+{
+    enum { OLD_TIME_DIGITS = 14 };
+    struct bytes body = message->body;
+    REQUIRE(has_possible_flags(message), E_CORRUPT,
+            "message of type %u has the impossible flags %#x", message->type, message->flags);
+    REQUIRE(header->version > 1 ||
+                (body.size % HEADER_V1_ALIGNMENT == 0 && message->type != MESSAGE_LINK_COUNT),
+            E_CORRUPT, "message of type %u does not suit a version 1 header", message->type);
+    bool is_time = message->type != MESSAGE_MODIFIED || (body.size > 0 && body.data[0] == 1);
+    for (size_t i = 0; message->type == MESSAGE_OLD_MODIFIED && i < OLD_TIME_DIGITS; i++)
+        is_time &= i < body.size && body.data[i] >= '0' && body.data[i] <= '9';
+    REQUIRE(is_time, E_CORRUPT, "modification time message is damaged");
+    return OK;
+}
+
 static status take_messages(struct reader *reader, const uint8_t *stored, size_t size)
 {
     struct header *header = reader->header;
@@ -179,8 +212,12 @@ static status take_messages(struct reader *reader, const uint8_t *stored, size_t
         message.body.data = cursor_take(&c, message.body.size);
         REQUIRE(!c.overrun, E_CORRUPT, "message of type %u passes the end of its chunk",
                 message.type);
+        if (reader->is_strict)
+            TRY(verify_message(header, &message));
         TRY(take_message(reader, message));
     }
+    REQUIRE(!reader->is_strict || header->version > 1 || cursor_left(&c) == 0, E_CORRUPT,
+            "a chunk ends in part of a message");
     return OK;
 }
 
@@ -204,24 +241,36 @@ static status read_chunk(struct reader *reader, size_t index, size_t anchor_pref
     return take_messages(reader, bytes + skip, chunk.size - skip - CHECKSUM_BYTES);
 }
 
-static status read_chunks(struct header *header, struct medium *medium)
+static status read_chunks(struct reader *reader)
 {
-    CLEANUP(reader_free) struct reader reader = {.header = header, .medium = medium};
     size_t prefix_size;
-    TRY(read_prefix(&prefix_size, &reader));
-    for (size_t i = 0; i < header->chunks.count; i++)
-        TRY(read_chunk(&reader, i, prefix_size));
+    TRY(read_prefix(&prefix_size, reader));
+    for (size_t i = 0; i < reader->header->chunks.count; i++)
+        TRY(read_chunk(reader, i, prefix_size));
     return OK;
 }
 
-status header_read(struct header *out, struct medium *medium, uint64_t address)
+static status read_header(struct header *out, struct medium *medium, uint64_t address,
+                          bool is_strict)
 {
     header_init(out, HEADER_DEFAULT_OPTIONS);
     out->address = address;
-    status result = read_chunks(out, medium);
+    CLEANUP(reader_free)
+    struct reader reader = {.header = out, .medium = medium, .is_strict = is_strict};
+    status result = read_chunks(&reader);
     if (result != OK) {
         header_free(out);
         error_prefix("object header at address %" PRIu64, address);
     }
     return result;
+}
+
+status header_read(struct header *out, struct medium *medium, uint64_t address)
+{
+    return read_header(out, medium, address, false);
+}
+
+status header_read_strictly(struct header *out, struct medium *medium, uint64_t address)
+{
+    return read_header(out, medium, address, true);
 }

@@ -22,13 +22,13 @@ status local_heap_open(struct local_heap *out, struct medium *medium, uint64_t a
     cursor_take(&c, 3);
     struct stretch data;
     data.size = cursor_uint(&c, widths.length);
-    cursor_take(&c, widths.length);
+    uint64_t first_free = cursor_addr(&c, widths.length);
     data.address = cursor_addr(&c, widths.offset);
     REQUIRE(is_heap, E_CORRUPT, "local heap at address %" PRIu64 " has a wrong signature", address);
     REQUIRE(data.size == 0 ||
                 (data.address <= medium->end && data.size <= medium->end - data.address),
             E_CORRUPT, "local heap at address %" PRIu64 " passes the end of the file", address);
-    *out = (struct local_heap){medium, address, data};
+    *out = (struct local_heap){medium, address, data, first_free};
     return OK;
 }
 
@@ -45,6 +45,26 @@ status local_heap_string(const char **out, const struct local_heap *heap, uint64
     }
     return FAIL(E_CORRUPT, "local heap at address %" PRIu64 " has no string at offset %" PRIu64,
                 heap->address, offset);
+}
+
+status local_heap_verify(const struct local_heap *heap)
+{
+    size_t width = heap->medium->widths.length;
+    uint64_t size = heap->data.size, unlisted = size;
+    for (uint64_t offset = heap->first_free; offset != LOCAL_HEAP_NO_FREE_BLOCK;) {
+        const uint8_t *bytes = NULL;
+        if (offset < size && size - offset >= 2 * width)
+            TRY(medium_read(&bytes, heap->medium, heap->data.address + offset, 2 * width,
+                            "local heap"));
+        struct cursor c = cursor_over(bytes, 2 * width);
+        uint64_t next = cursor_uint(&c, width), block = cursor_uint(&c, width);
+        REQUIRE(block >= 2 * width && block <= min_u64(size - offset, unlisted), E_CORRUPT,
+                "local heap at address %" PRIu64 " has a damaged list of free blocks",
+                heap->address);
+        unlisted -= block;
+        offset = next;
+    }
+    return OK;
 }
 
 status local_heap_destroy(const struct local_heap *heap)

@@ -4,11 +4,14 @@
 
 #include "storage/medium.h"
 
+enum { LOCAL_HEAP_NO_FREE_BLOCK = 1 };
+
 /* It owns nothing. */
 struct local_heap {
     struct medium *medium;
     uint64_t address;
     struct stretch data;
+    uint64_t first_free;
 };
 
 size_t local_heap_prefix_size(struct widths widths);
@@ -18,5 +21,8 @@ MUST_CHECK status local_heap_open(struct local_heap *out, struct medium *medium,
 /* The string at `offset`. It lasts as long as what medium_read returns. */
 MUST_CHECK status local_heap_string(const char **out, const struct local_heap *heap,
                                     uint64_t offset);
+
+/* Checks the list of free blocks. */
+MUST_CHECK status local_heap_verify(const struct local_heap *heap);
 
 MUST_CHECK status local_heap_destroy(const struct local_heap *heap);

@@ -25,15 +25,12 @@ static status find_heap(uint64_t *heap, struct medium *medium, enum message_type
     REQUIRE(message, E_CORRUPT, "a message is shared, but the file has no shared message table");
     struct shared_table table;
     TRY(shared_table_read(&table, medium, message->body));
-    /* Files have one bit for each type number, not the consecutive bits of the specification. */
-    unsigned bit = type == MESSAGE_OLD_FILL ? MESSAGE_FILL : type;
-    for (size_t i = 0; bit < 16 && i < table.count; i++) {
-        *heap = table.indexes[i].heap;
-        if (table.indexes[i].types >> bit & 1)
-            return OK;
-    }
-    return FAIL(E_CORRUPT, "shared message table at address %" PRIu64 " has no messages of type %u",
-                table.address, type);
+    const struct shared_index *index = shared_table_find(&table, type);
+    REQUIRE(index, E_CORRUPT,
+            "shared message table at address %" PRIu64 " has no messages of type %u", table.address,
+            type);
+    *heap = index->heap;
+    return OK;
 }
 
 status shared_heap_read(struct bytes *out, struct medium *medium, enum message_type type,

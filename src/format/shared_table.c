@@ -77,6 +77,16 @@ struct sharing_policy shared_table_policy(const struct shared_table *table)
     return policy;
 }
 
+/* Files have one bit for each type number, not the consecutive bits of the specification. */
+const struct shared_index *shared_table_find(const struct shared_table *table, unsigned type)
+{
+    unsigned bit = type == MESSAGE_OLD_FILL ? MESSAGE_FILL : type;
+    for (size_t i = 0; bit < 16 && i < table->count; i++)
+        if (table->indexes[i].types >> bit & 1)
+            return &table->indexes[i];
+    return NULL;
+}
+
 static status write_block(uint64_t *address, struct medium *medium, struct buffer *image,
                           size_t size)
 {
@@ -145,18 +155,7 @@ static int by_place(const void *a, const void *b)
                                   : compare_u64(x->type, y->type);
 }
 
-static status keep_unless_unshared(record_list *kept, const struct medium *medium,
-                                   const uint8_t *record)
-{
-    struct message_place place = {field_get(record + RECORD_ADDRESS, medium->widths.offset),
-                                  record[RECORD_TYPE]};
-    if (record[0] == RECORD_IN_HEADER &&
-        bsearch(&place, medium->unshared.items, medium->unshared.count, sizeof place, by_place))
-        return OK;
-    return VECTOR_PUSH(kept, (struct btree_change){.record = record});
-}
-
-static status prune_list(struct shared_index *index, struct medium *medium)
+static status read_list(record_list *out, const struct shared_index *index, struct medium *medium)
 {
     const char *what = "shared message list";
     REQUIRE(index->count <= index->max_list, E_CORRUPT, "%s at address %" PRIu64 " is overfull",
@@ -164,41 +163,106 @@ static status prune_list(struct shared_index *index, struct medium *medium)
     struct cursor c;
     TRY(read_block(&c, medium, (struct stretch){index->address, list_size(index->count)}, "SMLI",
                    what));
-    AUTO_FREE record_list kept = {0};
     for (size_t i = 0; i < index->count; i++)
-        TRY(keep_unless_unshared(&kept, medium, c.base + c.pos + i * HEAP_RECORD_SIZE));
-    if (kept.count == index->count)
+        TRY(VECTOR_PUSH(out, (struct btree_change){.record = cursor_take(&c, HEAP_RECORD_SIZE)}));
+    return OK;
+}
+
+/* *tree is set only if the index is one. */
+static status read_records(record_list *out, struct btree2 *tree, const struct shared_index *index,
+                           struct medium *medium)
+{
+    if (index->address == ADDR_UNDEF)
+        return OK;
+    if (!index->is_tree)
+        return read_list(out, index, medium);
+    TRY(btree2_open(tree, medium, index->address, BTREE2_SHARED_MESSAGE));
+    REQUIRE(tree->shape.record_size == HEAP_RECORD_SIZE, E_CORRUPT,
+            "B-tree at address %" PRIu64 " has records of the wrong size", tree->address);
+    struct btree2_walk walk = {.tree = tree};
+    for (const uint8_t *record;;) {
+        TRY(btree2_walk_next(&record, &walk));
+        if (!record)
+            return OK;
+        TRY(VECTOR_PUSH(out, (struct btree_change){.record = record}));
+    }
+}
+
+status shared_index_list(shared_records *out, const struct shared_index *index,
+                         struct medium *medium)
+{
+    AUTO_FREE record_list stored = {0};
+    struct btree2 tree;
+    TRY(read_records(&stored, &tree, index, medium));
+    bool is_sound = (uint16_t)stored.count == index->count;
+    uint32_t previous = 0;
+    VECTOR_EACH (entry, &stored) {
+        struct cursor c = cursor_over(entry->record, HEAP_RECORD_SIZE);
+        uint8_t place = cursor_u8(&c);
+        struct shared_record record = {.hash = cursor_u32(&c), .uses = 1};
+        if (place != RECORD_IN_HEADER) {
+            record.uses = cursor_u32(&c);
+            record.id = c.base + c.pos;
+        }
+        is_sound &= place <= RECORD_IN_HEADER && (!index->is_tree || record.hash >= previous);
+        previous = record.hash;
+        TRY(VECTOR_PUSH(out, record));
+    }
+    REQUIRE(is_sound, E_CORRUPT,
+            "shared message index at address %" PRIu64 " has a wrong count, order or record",
+            index->address);
+    return OK;
+}
+
+static status release_index(const struct shared_index *index, struct medium *medium)
+{
+    if (index->address == ADDR_UNDEF)
+        return OK;
+    if (!index->is_tree)
+        return medium_release(medium, index->address, list_size(index->max_list));
+    struct btree2 tree;
+    TRY(btree2_open(&tree, medium, index->address, BTREE2_SHARED_MESSAGE));
+    return btree2_destroy(&tree);
+}
+
+status shared_table_destroy(const struct shared_table *table, struct medium *medium)
+{
+    for (unsigned i = 0; i < table->count; i++)
+        TRY(release_index(&table->indexes[i], medium));
+    return medium_release(medium, table->address, table_size(table->count, medium->widths));
+}
+
+static bool is_unshared(const struct medium *medium, const uint8_t *record)
+{
+    struct message_place place = {field_get(record + RECORD_ADDRESS, medium->widths.offset),
+                                  record[RECORD_TYPE]};
+    return record[0] == RECORD_IN_HEADER &&
+           bsearch(&place, medium->unshared.items, medium->unshared.count, sizeof place, by_place);
+}
+
+/* Records with one hash sort by the messages themselves, so a tree is made anew in its order. */
+static status prune_index(struct shared_index *index, struct medium *medium)
+{
+    AUTO_FREE record_list stored = {0}, kept = {0};
+    struct btree2 tree = {0};
+    TRY(read_records(&stored, &tree, index, medium));
+    VECTOR_EACH (entry, &stored)
+        if (!is_unshared(medium, entry->record))
+            TRY(VECTOR_PUSH(&kept, *entry));
+    if (kept.count == stored.count)
         return OK;
     index->count = (uint16_t)kept.count;
+    TRY(release_index(index, medium));
+    if (index->is_tree) {
+        struct btree2 empty = btree2_new(medium, tree.shape);
+        return btree2_update(&index->address, &empty, kept.items, kept.count,
+                             (struct btree_order){0});
+    }
     CLEANUP(buffer_free) struct buffer image = {0};
     buffer_put(&image, "SMLI", SIGNATURE_BYTES);
     VECTOR_EACH (change, &kept)
         buffer_put(&image, change->record, HEAP_RECORD_SIZE);
-    TRY(medium_release(medium, index->address, list_size(index->max_list)));
     return write_block(&index->address, medium, &image, list_size(index->max_list));
-}
-
-/* Records with one hash sort by the messages themselves, so the tree is made anew in its order. */
-static status prune_tree(struct shared_index *index, struct medium *medium)
-{
-    struct btree2 tree;
-    TRY(btree2_open(&tree, medium, index->address, BTREE2_SHARED_MESSAGE));
-    REQUIRE(tree.shape.record_size == HEAP_RECORD_SIZE, E_CORRUPT,
-            "B-tree at address %" PRIu64 " has records of the wrong size", tree.address);
-    AUTO_FREE record_list kept = {0};
-    struct btree2_walk walk = {.tree = &tree};
-    for (const uint8_t *record;;) {
-        TRY(btree2_walk_next(&record, &walk));
-        if (!record)
-            break;
-        TRY(keep_unless_unshared(&kept, medium, record));
-    }
-    if (kept.count == btree2_count(&tree))
-        return OK;
-    index->count = (uint16_t)kept.count;
-    struct btree2 empty = btree2_new(medium, tree.shape);
-    TRY(btree2_destroy(&tree));
-    return btree2_update(&index->address, &empty, kept.items, kept.count, (struct btree_order){0});
 }
 
 status shared_table_prune(bool *changed, struct header *extension, struct medium *medium)
@@ -212,8 +276,7 @@ status shared_table_prune(bool *changed, struct header *extension, struct medium
     bool is_pruned = false;
     for (struct shared_index *index = table.indexes; index < table.indexes + table.count; index++) {
         uint64_t before = index->address;
-        if (before != ADDR_UNDEF)
-            TRY(index->is_tree ? prune_tree(index, medium) : prune_list(index, medium));
+        TRY(prune_index(index, medium));
         is_pruned |= index->address != before;
     }
     if (!is_pruned)

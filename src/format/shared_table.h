@@ -44,6 +44,24 @@ MUST_CHECK status shared_table_read(struct shared_table *out, struct medium *med
                                     struct bytes message);
 struct sharing_policy shared_table_policy(const struct shared_table *table);
 
+/* The index that holds a type of message, or NULL. */
+const struct shared_index *shared_table_find(const struct shared_table *table, unsigned type);
+
+/* A message in an index's heap, or in its only user's header if `id` is NULL. */
+struct shared_record {
+    uint32_t hash, uses;
+    const uint8_t *id; /* It lasts as long as what medium_read returns. */
+};
+
+typedef VECTOR(struct shared_record) shared_records;
+
+/* Appends an index's records, and checks their count and order. */
+MUST_CHECK status shared_index_list(shared_records *out, const struct shared_index *index,
+                                    struct medium *medium);
+
+/* Releases the table and its indexes, but not their heaps. */
+MUST_CHECK status shared_table_destroy(const struct shared_table *table, struct medium *medium);
+
 /* These write a table to the batch, and point the extension at it. The first makes an empty one.
  * The second copies the old one, without the records of medium->unshared, if it has any. */
 MUST_CHECK status shared_table_create(struct header *extension, struct medium *medium,

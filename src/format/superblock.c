@@ -86,9 +86,9 @@ static status decode(struct superblock *superblock, struct cursor c)
     uint64_t stored_base = cursor_addr(&c, width);
     superblock->extension = cursor_addr(&c, width);
     uint64_t stored_end = cursor_addr(&c, width);
-    superblock->driver_block = ADDR_UNDEF;
+    superblock->driver_block.address = ADDR_UNDEF;
     if (superblock->version < 2) {
-        superblock->driver_block = cursor_addr(&c, width);
+        superblock->driver_block.address = cursor_addr(&c, width);
         cursor_take(&c, superblock->widths.length);
     }
     superblock->root = cursor_addr(&c, width);
@@ -173,6 +173,23 @@ status superblock_read(struct superblock *out, struct medium *medium)
     return OK;
 }
 
+status superblock_verify(const struct superblock *superblock)
+{
+    enum { KNOWN_FLAGS = 7, CACHE_TYPE_MAX = 2 };
+    const uint8_t *image = superblock->image, *versions = image + SIGNATURE_LENGTH + 1;
+    bool is_old = superblock->version < 2;
+    uint64_t flags = is_old ? field_get(image + 20, 4) : image[11];
+    REQUIRE(flags <= KNOWN_FLAGS, E_CORRUPT, "superblock has the unknown flags %#" PRIx64, flags);
+    if (!is_old)
+        return OK;
+    /* Of the free space storage, the root's entry and, after a reserved byte, shared messages. */
+    REQUIRE((versions[0] | versions[1] | versions[3]) == 0, E_CORRUPT,
+            "superblock gives a structure an unknown version");
+    REQUIRE(field_get(image + superblock_size(superblock) - ENTRY_CACHE_SIZE, 4) <= CACHE_TYPE_MAX,
+            E_CORRUPT, "superblock has a damaged entry for the root group");
+    return OK;
+}
+
 status superblock_find_extension(uint64_t *address, struct medium *medium)
 {
     struct superblock superblock = {0};
@@ -195,7 +212,7 @@ status superblock_create(struct superblock *superblock, struct medium *medium)
     REQUIRE(superblock->space.strategy != H5F_FSPACE_STRATEGY_PAGE ||
                 superblock->base % superblock->space.page_size == 0,
             E_ARGUMENT, "the user block's size must be a multiple of the file space page size");
-    superblock->root = superblock->extension = superblock->driver_block = ADDR_UNDEF;
+    superblock->root = superblock->extension = superblock->driver_block.address = ADDR_UNDEF;
     superblock->is_new = true;
     superblock->unwritable = NULL;
     superblock->open_flags = 0;

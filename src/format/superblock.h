@@ -21,7 +21,7 @@ struct superblock {
     const char *unwritable; /* A feature of this file that Tutti cannot keep up to date, or NULL. */
 
     /* The rest is the format layer's own. */
-    uint64_t driver_block;
+    struct stretch driver_block; /* Its address may be ADDR_UNDEF. */
     struct space_record free_lists;
     struct stretch cache_image; /* Empty if there is none. */
     bool is_new, has_driver_record, is_extension_stale;
@@ -37,6 +37,9 @@ MUST_CHECK status superblock_locate(bool *found, uint64_t *base, struct storage 
  * Fails with E_NOT_HDF5, E_TRUNCATED, E_CORRUPT or E_UNSUPPORTED, or with E_NO_FILE if the file is
  * marked as open for writing in a way that does not suit medium->follows_writer. */
 MUST_CHECK status superblock_read(struct superblock *out, struct medium *medium);
+
+/* Checks the fields that reading has no need of. */
+MUST_CHECK status superblock_verify(const struct superblock *superblock);
 
 /* The extension's object header in the last commit, or ADDR_UNDEF. */
 MUST_CHECK status superblock_find_extension(uint64_t *address, struct medium *medium);

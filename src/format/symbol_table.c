@@ -108,21 +108,66 @@ status symbol_table_find(struct link *out, const struct symbol_table *table, con
     return exact ? decode_entry(out, table, &node, before - 1) : OK;
 }
 
+status symbol_table_next(link_list *out, struct symbol_walk *walk)
+{
+    const struct symbol_table *table = walk->table;
+    struct node node;
+    TRY(next_node(&node, &walk->nodes));
+    walk->has_ended = node.address == ADDR_UNDEF;
+    for (size_t i = 0; i < node.count; i++) {
+        struct link link;
+        TRY(decode_entry(&link, table, &node, i));
+        /* Each string has its own place in the heap, which bounds what a damaged table can list. */
+        walk->text_size += strlen(link.name) + 1 + link.value.size;
+        REQUIRE(walk->text_size <= table->names.data.size, E_CORRUPT,
+                "symbol table at address %" PRIu64 " repeats its names", table->tree.address);
+        TRY(VECTOR_PUSH(out, link));
+    }
+    return OK;
+}
+
 status symbol_table_list(link_list *out, const struct symbol_table *table)
 {
+    for (struct symbol_walk walk = symbol_table_walk(table); !walk.has_ended;)
+        TRY(symbol_table_next(out, &walk));
+    return OK;
+}
+
+/* Each name is above the key on its left, and not above the one on its right. */
+static status verify_keys(const struct btree1_walk *walk, struct local_heap *names,
+                          const char *first, const char *last)
+{
+    for (unsigned height = 0; height < walk->height; height++) {
+        struct btree1_bounds bounds = btree1_walk_bounds(walk, height);
+        int left, right;
+        TRY(compare_name(&left, first, bounds.left, names));
+        TRY(compare_name(&right, last, bounds.right, names));
+        REQUIRE(left > 0 && right <= 0, E_CORRUPT,
+                "B-tree at address %" PRIu64 " has keys that do not lead to \"%.100s\"",
+                walk->tree->address, left > 0 ? last : first);
+    }
+    return OK;
+}
+
+status symbol_table_verify(const struct symbol_table *table)
+{
+    struct local_heap names = table->names;
+    TRY(local_heap_verify(&names));
     struct btree1_walk walk = {.tree = &table->tree};
-    /* Each string has its own place in the heap, which bounds what a damaged table can list. */
-    uint64_t text_size = 0;
+    const char *first = "", *last = "";
     for (struct node node = {0}; node.address != ADDR_UNDEF;) {
         TRY(next_node(&node, &walk));
         for (size_t i = 0; i < node.count; i++) {
             struct link link;
             TRY(decode_entry(&link, table, &node, i));
-            text_size += strlen(link.name) + 1 + link.value.size;
-            REQUIRE(text_size <= table->names.data.size, E_CORRUPT,
-                    "symbol table at address %" PRIu64 " repeats its names", table->tree.address);
-            TRY(VECTOR_PUSH(out, link));
+            REQUIRE(strcmp(last, link.name) < 0, E_CORRUPT,
+                    "symbol table node at address %" PRIu64 " has \"%.100s\" out of order",
+                    node.address, link.name);
+            last = link.name;
+            first = i == 0 ? last : first;
         }
+        if (node.count > 0)
+            TRY(verify_keys(&walk, &names, first, last));
     }
     return OK;
 }

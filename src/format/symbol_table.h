@@ -23,7 +23,26 @@ MUST_CHECK status symbol_table_count(uint64_t *out, const struct symbol_table *t
 MUST_CHECK status symbol_table_find(struct link *out, const struct symbol_table *table,
                                     const char *name);
 
+/* A position in a table. There is nothing to free. */
+struct symbol_walk {
+    const struct symbol_table *table;
+    struct btree1_walk nodes;
+    uint64_t text_size;
+    bool has_ended;
+};
+
+static inline struct symbol_walk symbol_table_walk(const struct symbol_table *table)
+{
+    return (struct symbol_walk){.table = table, .nodes.tree = &table->tree};
+}
+
+/* Appends the links of the next node. After a failure below the root it may be called again. */
+MUST_CHECK status symbol_table_next(link_list *out, struct symbol_walk *walk);
+
 /* Appends every link, in the order of names. */
 MUST_CHECK status symbol_table_list(link_list *out, const struct symbol_table *table);
+
+/* Checks that the names ascend, that the keys lead to them, and the heap. */
+MUST_CHECK status symbol_table_verify(const struct symbol_table *table);
 
 MUST_CHECK status symbol_table_destroy(const struct symbol_table *table);

@@ -1,0 +1,99 @@
+/* The findings about one file, for people and for programs. */
+#include "inspect/check.h"
+#include "inspect/text.h"
+
+static const char *const severity_names[] = {
+    [SEVERITY_DAMAGED] = "damaged", [SEVERITY_UNVERIFIED] = "unverified", [SEVERITY_NOTE] = "note"};
+static const char *const verdict_names[] = {
+    [EXIT_SOUND] = "sound", [EXIT_DAMAGED] = "damaged", [EXIT_UNABLE] = "unverified"};
+
+static void put_summary(struct buffer *out, const struct tally *tally)
+{
+    text_put(out, " (");
+    text_put_count(out, tally->objects[OBJECT_GROUP], "group");
+    text_put(out, ", ");
+    text_put_count(out, tally->objects[OBJECT_DATASET], "dataset");
+    text_put(out, ", ");
+    text_put_count(out, tally->attributes, "attribute");
+    text_put(out, ", ");
+    text_put_count(out, tally->decoded_chunks, "chunk");
+    text_put(out, " decoded)");
+}
+
+static void put_finding(struct buffer *out, struct buffer *path, const struct finding *finding)
+{
+    buffer_print(out, "  %s: ", severity_names[finding->severity]);
+    if (finding->subject.site) {
+        site_path(path, finding->subject.site);
+        text_put_escaped(out, buffer_bytes(path));
+        if (finding->subject.attribute) {
+            text_put(out, ", attribute ");
+            text_put_escaped(out, text_bytes(finding->subject.attribute));
+        }
+        text_put(out, ": ");
+    }
+    text_put_escaped(out, text_bytes(finding->text));
+    text_put(out, "\n");
+}
+
+status check_report_text(const struct check *check, const char *path)
+{
+    CLEANUP(buffer_free) struct buffer out = {0}, object = {0};
+    text_put_escaped(&out, text_bytes(path));
+    buffer_print(&out, ": %s", verdict_names[check_verdict(check)]);
+    if (check->medium)
+        put_summary(&out, &check->tally);
+    text_put(&out, "\n");
+    for (enum severity severity = 0; severity < SEVERITIES; severity++) {
+        VECTOR_EACH (finding, &check->findings) {
+            if (finding->severity == severity)
+                put_finding(&out, &object, finding);
+            TRY(buffer_status(&object));
+            TRY(text_emit(&out));
+        }
+    }
+    return text_emit(&out);
+}
+
+static void put_json_finding(struct buffer *out, struct buffer *path, const struct finding *finding)
+{
+    text_put(out, "{");
+    json_put_text(out, "severity", text_bytes(severity_names[finding->severity]));
+    if (finding->subject.site) {
+        site_path(path, finding->subject.site);
+        json_put_name(out, "path", buffer_bytes(path));
+        json_put_number(out, "address", finding->subject.site->address);
+    }
+    if (finding->subject.attribute)
+        json_put_name(out, "attribute", text_bytes(finding->subject.attribute));
+    json_put_text(out, "message", text_bytes(finding->text));
+    text_put(out, "}");
+}
+
+status check_report_json(const struct check *check, const char *path)
+{
+    CLEANUP(buffer_free) struct buffer out = {0}, object = {0};
+    const struct tally *tally = &check->tally;
+    text_put(&out, "{");
+    json_put_name(&out, "file", text_bytes(path));
+    json_put_text(&out, "status", text_bytes(verdict_names[check_verdict(check)]));
+    json_put_number(&out, "groups", tally->objects[OBJECT_GROUP]);
+    json_put_number(&out, "datasets", tally->objects[OBJECT_DATASET]);
+    json_put_number(&out, "datatypes", tally->objects[OBJECT_DATATYPE]);
+    json_put_number(&out, "attributes", tally->attributes);
+    json_put_number(&out, "chunks", tally->chunks);
+    json_put_number(&out, "decoded_chunks", tally->decoded_chunks);
+    json_put_number(&out, "used_bytes", tally->used_bytes);
+    json_put_number(&out, "free_bytes", tally->free_bytes);
+    json_put_number(&out, "unlisted_bytes", tally->unlisted_bytes);
+    json_put_key(&out, "findings");
+    text_put(&out, "[");
+    VECTOR_EACH (finding, &check->findings) {
+        text_put(&out, finding > check->findings.items ? ", " : "");
+        put_json_finding(&out, &object, finding);
+        TRY(buffer_status(&object));
+        TRY(text_emit(&out));
+    }
+    text_put(&out, "]}\n");
+    return text_emit(&out);
+}
