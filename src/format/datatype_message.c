@@ -312,6 +312,27 @@ status datatype_decode(struct type **out, struct bytes body, unsigned offset_wid
     return FAIL(E_CORRUPT, "datatype message is damaged: %s", refusal.text);
 }
 
+static bool has_possible_sizes(const struct type *type)
+{
+    VECTOR_EACH (member, &type->members)
+        if ((*member)->type && !has_possible_sizes((*member)->type))
+            return false;
+    bool is_possible = type->class != H5T_REFERENCE && !type_is_variable(type);
+    for (unsigned width = LAYOUT_MEMORY; width <= sizeof(haddr_t) && !is_possible; width += 2)
+        is_possible = type->size == type_address_size(type, width);
+    return is_possible && (!type->base || has_possible_sizes(type->base));
+}
+
+status datatype_verify(struct bytes body)
+{
+    struct cursor c = cursor_over(body.data, body.size);
+    AUTO_TYPE struct type *stated = NULL;
+    /* Any other fault is for datatype_decode to report. */
+    REQUIRE(decode_type(&stated, &c, 0) != OK || has_possible_sizes(stated), E_CORRUPT,
+            "datatype gives a reference or a variable-length part an impossible size");
+    return OK;
+}
+
 /* The lowest version that holds the type, and no lower than `least` if it has members or a shape.
  */
 static unsigned version_for(const struct type *type, unsigned least)

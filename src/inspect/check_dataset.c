@@ -20,6 +20,19 @@ static status check_old_fill(struct check *check, const struct header *header)
     return fill_decode(&fill, body, true);
 }
 
+/* The decoder has no need of the level, but other libraries refuse a wrong one. */
+static status check_filters(const struct pipeline *pipeline)
+{
+    enum { DEFLATE_LEVEL_MAX = 9 };
+    for (size_t i = 0; i < pipeline->count; i++) {
+        const struct filter_step *step = &pipeline->steps[i];
+        REQUIRE(step->id != H5Z_FILTER_DEFLATE ||
+                    (step->value_count == 1 && step->values[0] <= DEFLATE_LEVEL_MAX),
+                E_CORRUPT, "the deflate filter has an impossible level");
+    }
+    return OK;
+}
+
 static status check_definition(struct dataset **out, struct check *check,
                                const struct header *header)
 {
@@ -34,7 +47,7 @@ static status check_definition(struct dataset **out, struct check *check,
             "the dataset has filters but no chunks");
     REQUIRE(layout->kind != H5D_COMPACT || layout->compact.size == dataset_unit_size(dataset),
             E_CORRUPT, "the compact data is too long");
-    return OK;
+    return check_filters(&dataset->pipeline);
 }
 
 static status check_contiguous(struct check *check, const struct dataset *dataset)

@@ -4,6 +4,7 @@
 #include "base/checked.h"
 #include "format/attribute_message.h"
 #include "format/catalog.h"
+#include "format/datatype_message.h"
 #include "format/field.h"
 #include "format/shared_message.h"
 #include "format/symbol_table.h"
@@ -31,6 +32,8 @@ static status check_message(struct check *check, const struct message *message)
     if (message->type == MESSAGE_COMMENT)
         REQUIRE(message->body.size > 0 && memchr(message->body.data, '\0', message->body.size),
                 E_CORRUPT, "comment message has no end");
+    if (message->type == MESSAGE_DATATYPE && !(message->flags & MESSAGE_SHARED))
+        TRY(datatype_verify(message->body));
     return message->type == MESSAGE_ATTRIBUTE ? OK : count_sharing(check, message);
 }
 
@@ -96,6 +99,8 @@ static status check_attribute(struct check *check, const struct attribute_record
     REQUIRE(field_get(message->body.data + 2, 2) == message->name.size + 1 &&
                 record->charset < H5T_NCSET,
             E_CORRUPT, "attribute message has a damaged name");
+    if (type_points(attribute->type) && !record->shared_type)
+        TRY(datatype_verify(record->type));
     /* All the owners of a shared attribute count as one user of its parts. */
     if (message->shared_id) {
         TRY(check_shared_use(check, MESSAGE_ATTRIBUTE, message->shared_id));
