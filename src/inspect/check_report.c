@@ -25,21 +25,21 @@ static void put_finding(struct buffer *out, struct buffer *path, const struct fi
     buffer_print(out, "  %s: ", severity_names[finding->severity]);
     if (finding->subject.site) {
         site_path(path, finding->subject.site);
-        text_put_escaped(out, buffer_bytes(path));
+        escape_for_terminal(out, buffer_bytes(path));
         if (finding->subject.attribute) {
             text_put(out, ", attribute ");
-            text_put_escaped(out, text_bytes(finding->subject.attribute));
+            escape_for_terminal(out, text_bytes(finding->subject.attribute));
         }
         text_put(out, ": ");
     }
-    text_put_escaped(out, text_bytes(finding->text));
+    escape_for_terminal(out, text_bytes(finding->text));
     text_put(out, "\n");
 }
 
 status check_report_text(const struct check *check, const char *path)
 {
     CLEANUP(buffer_free) struct buffer out = {0}, object = {0};
-    text_put_escaped(&out, text_bytes(path));
+    escape_for_terminal(&out, text_bytes(path));
     buffer_print(&out, ": %s", verdict_names[check_verdict(check)]);
     if (check->medium)
         put_summary(&out, &check->tally);
@@ -58,15 +58,15 @@ status check_report_text(const struct check *check, const char *path)
 static void put_json_finding(struct buffer *out, struct buffer *path, const struct finding *finding)
 {
     text_put(out, "{");
-    json_put_text(out, "severity", text_bytes(severity_names[finding->severity]));
+    json_text_field(out, "severity", text_bytes(severity_names[finding->severity]));
     if (finding->subject.site) {
         site_path(path, finding->subject.site);
-        json_put_name(out, "path", buffer_bytes(path));
-        json_put_number(out, "address", finding->subject.site->address);
+        json_name_field(out, "path", buffer_bytes(path));
+        json_number_field(out, "address", finding->subject.site->address);
     }
     if (finding->subject.attribute)
-        json_put_name(out, "attribute", text_bytes(finding->subject.attribute));
-    json_put_text(out, "message", text_bytes(finding->text));
+        json_name_field(out, "attribute", text_bytes(finding->subject.attribute));
+    json_text_field(out, "message", text_bytes(finding->text));
     text_put(out, "}");
 }
 
@@ -75,18 +75,18 @@ status check_report_json(const struct check *check, const char *path)
     CLEANUP(buffer_free) struct buffer out = {0}, object = {0};
     const struct tally *tally = &check->tally;
     text_put(&out, "{");
-    json_put_name(&out, "file", text_bytes(path));
-    json_put_text(&out, "status", text_bytes(verdict_names[check_verdict(check)]));
-    json_put_number(&out, "groups", tally->objects[OBJECT_GROUP]);
-    json_put_number(&out, "datasets", tally->objects[OBJECT_DATASET]);
-    json_put_number(&out, "datatypes", tally->objects[OBJECT_DATATYPE]);
-    json_put_number(&out, "attributes", tally->attributes);
-    json_put_number(&out, "chunks", tally->chunks);
-    json_put_number(&out, "decoded_chunks", tally->decoded_chunks);
-    json_put_number(&out, "used_bytes", tally->used_bytes);
-    json_put_number(&out, "free_bytes", tally->free_bytes);
-    json_put_number(&out, "unlisted_bytes", tally->unlisted_bytes);
-    json_put_key(&out, "findings");
+    json_name_field(&out, "file", text_bytes(path));
+    json_text_field(&out, "status", text_bytes(verdict_names[check_verdict(check)]));
+    json_number_field(&out, "groups", tally->objects[OBJECT_GROUP]);
+    json_number_field(&out, "datasets", tally->objects[OBJECT_DATASET]);
+    json_number_field(&out, "datatypes", tally->objects[OBJECT_DATATYPE]);
+    json_number_field(&out, "attributes", tally->attributes);
+    json_number_field(&out, "chunks", tally->chunks);
+    json_number_field(&out, "decoded_chunks", tally->decoded_chunks);
+    json_number_field(&out, "used_bytes", tally->used_bytes);
+    json_number_field(&out, "free_bytes", tally->free_bytes);
+    json_number_field(&out, "unlisted_bytes", tally->unlisted_bytes);
+    json_begin_field(&out, "findings");
     text_put(&out, "[");
     VECTOR_EACH (finding, &check->findings) {
         text_put(&out, finding > check->findings.items ? ", " : "");

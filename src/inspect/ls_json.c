@@ -5,8 +5,8 @@
 static void begin(struct buffer *out, const char *file)
 {
     text_put(out, "{");
-    json_put_name(out, "file", text_bytes(file));
-    json_put_key(out, "objects");
+    json_name_field(out, "file", text_bytes(file));
+    json_begin_field(out, "objects");
     text_put(out, "[\n");
 }
 
@@ -14,21 +14,21 @@ static void put_path(struct buffer *out, struct buffer *scratch, const char *key
                      const struct site *site)
 {
     site_path(scratch, site);
-    json_put_name(out, key, buffer_bytes(scratch));
+    json_name_field(out, key, buffer_bytes(scratch));
 }
 
 static void put_type(struct buffer *out, struct buffer *scratch, const struct type *type)
 {
     scratch->size = 0;
     type_put_name(scratch, type, SIZE_MAX);
-    json_put_text(out, "type", buffer_bytes(scratch));
-    json_put_number(out, "element_bytes", type_size(type));
+    json_text_field(out, "type", buffer_bytes(scratch));
+    json_number_field(out, "element_bytes", type_size(type));
 }
 
 static void put_shape(struct buffer *out, const char *key, const struct extent *extent,
                       const uint64_t dims[])
 {
-    json_put_key(out, key);
+    json_begin_field(out, key);
     if (extent->kind == H5S_NULL)
         text_put(out, "null");
     else
@@ -37,16 +37,16 @@ static void put_shape(struct buffer *out, const char *key, const struct extent *
 
 static void put_filters(struct buffer *out, struct buffer *scratch, const struct pipeline *pipeline)
 {
-    json_put_key(out, "filters");
+    json_begin_field(out, "filters");
     text_put(out, "[");
     for (size_t i = 0; i < pipeline->count; i++) {
         const struct filter_step *step = &pipeline->steps[i];
         text_put(out, i > 0 ? ", {" : "{");
-        json_put_number(out, "id", (uint64_t)step->id);
+        json_number_field(out, "id", (uint64_t)step->id);
         scratch->size = 0;
         filter_put_name(scratch, step);
-        json_put_text(out, "name", buffer_bytes(scratch));
-        json_put_key(out, "parameters");
+        json_text_field(out, "name", buffer_bytes(scratch));
+        json_begin_field(out, "parameters");
         text_put(out, "[");
         for (size_t v = 0; v < step->value_count; v++) {
             text_put(out, v > 0 ? ", " : "");
@@ -63,16 +63,16 @@ static void put_dataset(struct buffer *out, struct buffer *scratch, const struct
     struct dataset_usage usage = item->usage;
     put_shape(out, "shape", &dataset->extent, dataset->extent.dims);
     put_shape(out, "max_shape", &dataset->extent, dataset->extent.max_dims);
-    json_put_text(out, "layout", text_bytes(layout_name(dataset)));
+    json_text_field(out, "layout", text_bytes(layout_name(dataset)));
     if (dataset->layout.kind == H5D_CHUNKED) {
         put_shape(out, "chunks", &dataset->extent, dataset->layout.chunk_dims);
-        json_put_number(out, "stored_chunks", usage.chunks);
+        json_number_field(out, "stored_chunks", usage.chunks);
     }
     put_filters(out, scratch, &dataset->pipeline);
-    json_put_number(out, "data_bytes", usage.data_bytes);
-    json_put_number(out, "stored_bytes", usage.stored_bytes);
+    json_number_field(out, "data_bytes", usage.data_bytes);
+    json_number_field(out, "stored_bytes", usage.stored_bytes);
     if (dataset->pipeline.count > 0 && usage.stored_bytes > 0) {
-        json_put_key(out, "ratio");
+        json_begin_field(out, "ratio");
         buffer_print(out, "%.6g", (double)usage.data_bytes / (double)usage.stored_bytes);
     }
 }
@@ -80,19 +80,19 @@ static void put_dataset(struct buffer *out, struct buffer *scratch, const struct
 static void put_attribute(struct buffer *out, struct buffer *scratch,
                           const struct listed_attribute *attribute)
 {
-    json_put_name(out, "name", text_bytes(attribute->name));
+    json_name_field(out, "name", text_bytes(attribute->name));
     put_type(out, scratch, attribute->type);
     put_shape(out, "shape", &attribute->extent, attribute->extent.dims);
     if (!attribute->values)
         return;
-    json_put_key(out, "values");
+    json_begin_field(out, "values");
     for (size_t i = 0; i < extent_count(&attribute->extent); i++) {
         struct listed_value value = attribute->values[i];
         text_put(out, i > 0 ? ", " : "[");
         if (value.is_number)
             buffer_put(out, value.text.data, value.text.size);
         else
-            json_put_string(out, value.text);
+            escape_for_json(out, value.text);
     }
     text_put(out, "]");
 }
@@ -100,33 +100,33 @@ static void put_attribute(struct buffer *out, struct buffer *scratch,
 static void put_link(struct buffer *out, struct buffer *scratch, const struct item *item)
 {
     if (item->link->type == LINK_HARD)
-        json_put_number(out, "address", item->site->address);
+        json_number_field(out, "address", item->site->address);
     else if (item->link->type > LINK_EXTERNAL)
-        json_put_number(out, "class", item->link->type);
+        json_number_field(out, "class", item->link->type);
     if (item->first) {
         put_path(out, scratch, "target", item->first);
-        json_put_key(out, "cycle");
+        json_begin_field(out, "cycle");
         text_put(out, item->first->is_open ? "true" : "false");
     }
     if (item->target_path)
-        json_put_name(out, "target", text_bytes(item->target_path));
+        json_name_field(out, "target", text_bytes(item->target_path));
     if (item->target_file)
-        json_put_name(out, "target_file", text_bytes(item->target_file));
+        json_name_field(out, "target_file", text_bytes(item->target_file));
 }
 
 static void print(struct buffer *out, struct buffer *scratch, const struct item *item)
 {
     text_put(out, "{");
     put_path(out, scratch, "path", item->site);
-    json_put_number(out, "depth", item->depth);
-    json_put_text(out, "kind", text_bytes(item->kind));
+    json_number_field(out, "depth", item->depth);
+    json_text_field(out, "kind", text_bytes(item->kind));
     put_link(out, scratch, item);
     if (item->type)
         put_type(out, scratch, item->type);
     if (item->dataset)
         put_dataset(out, scratch, item);
     if (item->has_attributes) {
-        json_put_key(out, "attributes");
+        json_begin_field(out, "attributes");
         text_put(out, "[");
         VECTOR_EACH (attribute, &item->attributes) {
             text_put(out, attribute > item->attributes.items ? ", {" : "{");
@@ -136,7 +136,7 @@ static void print(struct buffer *out, struct buffer *scratch, const struct item 
         text_put(out, "]");
     }
     if (item->fault)
-        json_put_text(out, "error", text_bytes(item->fault));
+        json_text_field(out, "error", text_bytes(item->fault));
     text_put(out, "}");
 }
 

@@ -17,7 +17,7 @@ static void put_indent(struct buffer *out, size_t depth)
 static void put_path(struct buffer *out, struct buffer *scratch, const struct site *site)
 {
     site_path(scratch, site);
-    text_put_escaped(out, buffer_bytes(scratch));
+    escape_for_terminal(out, buffer_bytes(scratch));
 }
 
 static void put_type(struct buffer *out, struct buffer *scratch, const struct type *type)
@@ -25,7 +25,7 @@ static void put_type(struct buffer *out, struct buffer *scratch, const struct ty
     scratch->size = 0;
     type_put_name(scratch, type, MEMBERS_SHOWN);
     text_put(out, "  ");
-    text_put_escaped(out, buffer_bytes(scratch));
+    escape_for_terminal(out, buffer_bytes(scratch));
 }
 
 static void put_shape(struct buffer *out, const struct extent *extent)
@@ -49,7 +49,7 @@ static void put_filters(struct buffer *out, struct buffer *scratch, const struct
         scratch->size = 0;
         filter_put_name(scratch, step);
         text_put(out, i > 0 ? "+" : "  ");
-        text_put_escaped(out, buffer_bytes(scratch));
+        escape_for_terminal(out, buffer_bytes(scratch));
         if (step->id == H5Z_FILTER_DEFLATE && step->value_count == 1)
             buffer_print(out, "(%u)", step->values[0]);
     }
@@ -84,14 +84,14 @@ static void put_attribute(struct buffer *out, struct buffer *scratch,
                           const struct listed_attribute *attribute)
 {
     text_put(out, "@");
-    text_put_escaped(out, text_bytes(attribute->name));
+    escape_for_terminal(out, text_bytes(attribute->name));
     put_type(out, scratch, attribute->type);
     put_shape(out, &attribute->extent);
     for (size_t i = 0; attribute->values && i < extent_count(&attribute->extent); i++) {
         struct listed_value value = attribute->values[i];
         text_put(out, i > 0 ? ", " : " = ");
         text_put(out, value.is_number ? "" : "\"");
-        text_put_escaped(
+        escape_for_terminal(
             out, (struct bytes){value.text.data, min_u64(value.text.size, VALUE_BYTES_SHOWN)});
         text_put(out, value.is_number ? "" : value.text.size > VALUE_BYTES_SHOWN ? "\"..." : "\"");
     }
@@ -106,10 +106,10 @@ static void put_link(struct buffer *out, struct buffer *scratch, const struct it
         text_put(out, item->first->is_open ? " (a cycle)" : "");
     } else if (item->target_path) {
         text_put(out, " -> ");
-        text_put_escaped(out, text_bytes(item->target_path));
+        escape_for_terminal(out, text_bytes(item->target_path));
         if (item->target_file) {
             text_put(out, " in ");
-            text_put_escaped(out, text_bytes(item->target_file));
+            escape_for_terminal(out, text_bytes(item->target_file));
         }
     } else if (item->link->type != LINK_HARD) {
         buffer_print(out, "  user-defined link of class %u", item->link->type);
@@ -122,7 +122,7 @@ static void print(struct buffer *out, struct buffer *scratch, const struct item 
     if (item->depth == 0)
         put_path(out, scratch, item->site);
     else
-        text_put_escaped(out, text_bytes(item->site->name));
+        escape_for_terminal(out, text_bytes(item->site->name));
     text_put(out, item->is_group && item->site->parent ? "/" : "");
     put_link(out, scratch, item);
     if (item->type) {
@@ -135,7 +135,7 @@ static void print(struct buffer *out, struct buffer *scratch, const struct item 
     }
     if (item->fault) {
         text_put(out, "  cannot be read: ");
-        text_put_escaped(out, text_bytes(item->fault));
+        escape_for_terminal(out, text_bytes(item->fault));
     }
     text_put(out, "\n");
     VECTOR_EACH (attribute, &item->attributes) {

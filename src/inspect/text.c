@@ -47,111 +47,34 @@ void text_put_list(struct buffer *out, const uint64_t numbers[], size_t count, c
     text_put(out, "]");
 }
 
-/* The length of the UTF-8 sequence at `at`, or zero if there is no valid one. */
-static size_t take_character(uint32_t *code, const uint8_t *at, const uint8_t *end)
-{
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    *code = at[0];
-    if (at[0] < 0x80)
-        return 1;
-    size_t length = at[0] >= 0xf0 ? 4 : at[0] >= 0xe0 ? 3 : 2;
-    if (at[0] < 0xc0 || at[0] >= 0xf8 || length > (size_t)(end - at))
-        return 0;
-    *code &= 0x7fU >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((at[i] & 0xc0) != 0x80)
-            return 0;
-        *code = *code << 6 | (at[i] & 0x3fU);
-    }
-    bool is_surrogate = *code >= 0xd800 && *code <= 0xdfff;
-    return *code >= least[length] && *code <= 0x10ffff && !is_surrogate ? length : 0;
-}
-
-/* Line separators and the marks that reverse text count too. */
-static bool is_control(uint32_t code)
-{
-    return code < ' ' || (code >= 0x7f && code < 0xa0) || code == 0x61c || code == 0x200e ||
-           code == 0x200f || (code >= 0x2028 && code <= 0x202e) ||
-           (code >= 0x2066 && code <= 0x2069);
-}
-
-/* Most names are nothing else, so these go out together. */
-static const uint8_t *put_plain_run(struct buffer *out, const uint8_t *at, const uint8_t *end)
-{
-    const uint8_t *start = at;
-    while (at < end && *at >= ' ' && *at < 0x7f && *at != '\\' && *at != '"')
-        at++;
-    buffer_put(out, start, (size_t)(at - start));
-    return at;
-}
-
-void text_put_escaped(struct buffer *out, struct bytes text)
-{
-    if (text.size == 0)
-        return;
-    const uint8_t *at = text.data, *end = at + text.size;
-    while ((at = put_plain_run(out, at, end)) < end) {
-        uint32_t code;
-        size_t length = take_character(&code, at, end);
-        if (length == 0 || is_control(code)) {
-            buffer_print(out, "\\x%02x", *at++);
-            continue;
-        }
-        text_put(out, code == '\\' ? "\\" : "");
-        buffer_put(out, at, length);
-        at += length;
-    }
-}
-
-bool json_put_string(struct buffer *out, struct bytes text)
-{
-    bool is_exact = true;
-    const uint8_t *at = text.size > 0 ? text.data : (const uint8_t *)"", *end = at + text.size;
-    text_put(out, "\"");
-    while ((at = put_plain_run(out, at, end)) < end) {
-        uint32_t code;
-        size_t length = take_character(&code, at, end);
-        is_exact &= length > 0;
-        if (length == 0 || is_control(code)) {
-            buffer_print(out, "\\u%04x", length == 0 ? 0xfffd : code);
-        } else {
-            text_put(out, code == '\\' || code == '"' ? "\\" : "");
-            buffer_put(out, at, length);
-        }
-        at += max_u64(length, 1);
-    }
-    text_put(out, "\"");
-    return is_exact;
-}
-
 static void put_key_start(struct buffer *out, const char *key)
 {
     text_put(out, out->size > 0 && out->data[out->size - 1] == '{' ? "\"" : ", \"");
     text_put(out, key);
 }
 
-void json_put_key(struct buffer *out, const char *key)
+void json_begin_field(struct buffer *out, const char *key)
 {
     put_key_start(out, key);
     text_put(out, "\": ");
 }
 
-void json_put_number(struct buffer *out, const char *key, uint64_t number)
+void json_number_field(struct buffer *out, const char *key, uint64_t number)
 {
-    json_put_key(out, key);
+    json_begin_field(out, key);
     text_put_number(out, number);
 }
 
-void json_put_text(struct buffer *out, const char *key, struct bytes text)
+void json_text_field(struct buffer *out, const char *key, struct bytes text)
 {
-    json_put_key(out, key);
-    json_put_string(out, text);
+    json_begin_field(out, key);
+    escape_for_json(out, text);
 }
 
-void json_put_name(struct buffer *out, const char *key, struct bytes name)
+void json_name_field(struct buffer *out, const char *key, struct bytes name)
 {
-    json_put_key(out, key);
-    if (json_put_string(out, name))
+    json_begin_field(out, key);
+    if (escape_for_json(out, name))
         return;
     put_key_start(out, key);
     text_put(out, "_hex\": \"");
@@ -173,9 +96,9 @@ status text_emit(struct buffer *out)
 void text_complain(const char *subject, const char *cause)
 {
     CLEANUP(buffer_free) struct buffer line = {0};
-    text_put_escaped(&line, text_bytes(subject));
+    escape_for_terminal(&line, text_bytes(subject));
     text_put(&line, ": ");
-    text_put_escaped(&line, text_bytes(cause));
+    escape_for_terminal(&line, text_bytes(cause));
     buffer_put_zeros(&line, 1);
     /* There is nowhere left to report a failure to print. */
     (void)fprintf(stderr, "tutti: %s\n", line.failed ? "out of memory" : buffer_text(&line));

@@ -1,7 +1,7 @@
-/* Output that is safe whatever bytes a name holds. */
+/* The pieces of the output, for people and as JSON. */
 #pragma once
 
-#include "base/buffer.h"
+#include "base/escape.h"
 
 static inline struct bytes text_bytes(const char *text)
 {
@@ -25,20 +25,13 @@ void text_put_size(struct buffer *out, uint64_t size);
 /* "[2, 3]", with `endless` for UINT64_MAX. */
 void text_put_list(struct buffer *out, const uint64_t numbers[], size_t count, const char *endless);
 
-/* For a terminal: a backslash is doubled, and each byte of a control character or of broken UTF-8
- * becomes \xNN. */
-void text_put_escaped(struct buffer *out, struct bytes text);
-
-/* A JSON string, with U+FFFD for each byte of broken UTF-8. Returns whether there was none. */
-bool json_put_string(struct buffer *out, struct bytes text);
-
 /* Appends `, "KEY": `, with no comma if it is the first of its object. */
-void json_put_key(struct buffer *out, const char *key);
-void json_put_number(struct buffer *out, const char *key, uint64_t number);
-void json_put_text(struct buffer *out, const char *key, struct bytes text);
+void json_begin_field(struct buffer *out, const char *key);
+void json_number_field(struct buffer *out, const char *key, uint64_t number);
+void json_text_field(struct buffer *out, const char *key, struct bytes text);
 
-/* As json_put_text, but a name that is not UTF-8 is also given exactly, as KEY_hex. */
-void json_put_name(struct buffer *out, const char *key, struct bytes name);
+/* As json_text_field, but a name that is not UTF-8 is also given exactly, as KEY_hex. */
+void json_name_field(struct buffer *out, const char *key, struct bytes name);
 
 /* Moves the buffer's contents to stdout. */
 MUST_CHECK status text_emit(struct buffer *out);
