@@ -8,7 +8,7 @@
 enum { SIDE = 320, FASTEST_AXIS = 2 };
 
 struct settings {
-    hsize_t chunk_side; /* Zero for a contiguous dataset. */
+    hsize_t chunk[FIELD_AXES]; /* Zeros for a contiguous dataset. */
     enum codec codec;
     unsigned level;
     int cut_axis;
@@ -31,12 +31,10 @@ static void *prepare(const void *settings)
 static void write_field(void *untyped, const struct setup *setup)
 {
     const struct state *state = untyped;
-    hsize_t side = state->settings->chunk_side;
-    const hsize_t chunk[] = {side, side, side};
-    if (side > 0)
-        MUST(H5Pset_chunk(setup->creation, FIELD_AXES, chunk));
+    if (state->settings->chunk[0] > 0)
+        set_chunk(setup->creation, FIELD_AXES, state->settings->chunk, state->field.shape);
     add_filters(setup->creation, state->settings->codec, state->settings->level);
-    field_write(&state->field, setup->file, "field", setup->creation, setup->transfer);
+    field_write(&state->field, setup->file, DATASET, setup->creation, setup->transfer);
 }
 
 static void erase(void *state)
@@ -46,7 +44,7 @@ static void erase(void *state)
 
 static void read_field(void *state, const struct setup *setup)
 {
-    field_read(&((struct state *)state)->field, setup->file, "field", setup->transfer);
+    field_read(&((struct state *)state)->field, setup->file, DATASET, setup->transfer);
 }
 
 static void check(const void *state)
@@ -60,23 +58,48 @@ static void release(void *state)
     free(state);
 }
 
-static const struct work work = {prepare, write_field, erase, read_field, check, release};
+static struct plain describe(const void *untyped)
+{
+    const struct state *state = untyped;
+    const struct field *field = &state->field;
+    struct plain plain = {.axes = FIELD_AXES, .variables = 1, .floats = true};
+    plain.compressed = state->settings->codec != NO_CODEC;
+    plain.values = field->cells;
+    for (int axis = 0; axis < FIELD_AXES; axis++) {
+        plain.shape[axis] = field->shape[axis];
+        plain.start[axis] = field->start[axis];
+        plain.count[axis] = field->count[axis];
+        plain.held[axis] = field->held[axis];
+        plain.skipped[axis] = FIELD_GHOSTS;
+    }
+    return plain;
+}
+
+static const struct work work = {prepare, write_field, erase, read_field, check, release, describe};
+
+#define CUBES(side) .chunk = {side, side, side}
+#define PLANES      .chunk = {1, SIDE, SIDE}
+#define PENCILS     .chunk = {SIDE, 8, 8}
 
 const struct workload field_workloads[] = {
-    ROW("deflate-1", COLLECTIVE, .chunk_side = 64, .codec = DEFLATE, .level = 1),
-    ROW("deflate-4", COLLECTIVE, .chunk_side = 64, .codec = DEFLATE, .level = 4),
-    ROW("deflate-6", COLLECTIVE, .chunk_side = 64, .codec = DEFLATE, .level = 6),
-    ROW("blosc-lz4", COLLECTIVE, .chunk_side = 64, .codec = BLOSC_LZ4, .level = 5),
-    ROW("blosc-default", COLLECTIVE, .chunk_side = 64, .codec = BLOSC_DEFAULT),
-    ROW("blosc-small-chunks", COLLECTIVE, .chunk_side = 8, .codec = BLOSC_LZ4, .level = 5),
-    ROW("zstd-3", COLLECTIVE, .chunk_side = 64, .codec = ZSTD, .level = 3),
-    ROW("unfiltered-chunks", COLLECTIVE, .chunk_side = 32, .cut_axis = FASTEST_AXIS),
+    ROW("deflate-1", COLLECTIVE, CUBES(64), .codec = DEFLATE, .level = 1),
+    ROW("deflate-4", COLLECTIVE, CUBES(64), .codec = DEFLATE, .level = 4),
+    ROW("deflate-6", COLLECTIVE, CUBES(64), .codec = DEFLATE, .level = 6),
+    ROW("blosc-lz4", COLLECTIVE, CUBES(64), .codec = BLOSC_WITH_LZ4, .level = 5),
+    ROW("blosc-default", COLLECTIVE, CUBES(64), .codec = BLOSC_DEFAULT),
+    ROW("blosc-small-chunks", COLLECTIVE, CUBES(8), .codec = BLOSC_WITH_LZ4, .level = 5),
+    ROW("zstd-3", COLLECTIVE, CUBES(64), .codec = ZSTD, .level = 3),
+    ROW("unfiltered-chunks", COLLECTIVE, CUBES(32), .cut_axis = FASTEST_AXIS),
     ROW("contiguous", COLLECTIVE, .cut_axis = FASTEST_AXIS),
-    ROW("chunks-independent", INDEPENDENT, .chunk_side = 32, .cut_axis = FASTEST_AXIS),
+    ROW("deflate-planes", COLLECTIVE, PLANES, .codec = DEFLATE, .level = 4),
+    ROW("deflate-pencils", COLLECTIVE, PENCILS, .codec = DEFLATE, .level = 4),
+    ROW("unfiltered-planes", COLLECTIVE, PLANES),
+    ROW("unfiltered-pencils", COLLECTIVE, PENCILS),
+    ROW("chunks-independent", INDEPENDENT, CUBES(32), .cut_axis = FASTEST_AXIS),
     ROW("contiguous-independent", INDEPENDENT, .cut_axis = FASTEST_AXIS),
-    ROW("deflate-4-serial", SERIAL, .chunk_side = 64, .codec = DEFLATE, .level = 4),
-    ROW("blosc-lz4-serial", SERIAL, .chunk_side = 64, .codec = BLOSC_LZ4, .level = 5),
-    ROW("chunks-serial", SERIAL, .chunk_side = 32),
-    ROW("contiguous-serial", SERIAL, .chunk_side = 0),
+    ROW("deflate-4-serial", SERIAL, CUBES(64), .codec = DEFLATE, .level = 4),
+    ROW("blosc-lz4-serial", SERIAL, CUBES(64), .codec = BLOSC_WITH_LZ4, .level = 5),
+    ROW("chunks-serial", SERIAL, CUBES(32)),
+    ROW("contiguous-serial", SERIAL, .codec = NO_CODEC),
     {0},
 };

@@ -6,18 +6,17 @@
 #include "job.h"
 #include "workload.h"
 
-enum { ATTRIBUTES = 4, VALUES = 128, RECORD = ATTRIBUTES + VALUES, NAME_SIZE = 4096 };
+enum { VALUES = 128, RECORD = ATTRIBUTES + VALUES, NAME_SIZE = 4096 };
 
 struct settings {
     hsize_t count;
-    enum { GROUPS, FILES, STRINGS } kind; /* With FILES, each record has a file of its own. */
+    bool own_files; /* One for each record. */
 };
 
 struct state {
     const struct settings *settings;
     hsize_t count, first, width;
     double *values;
-    char **strings;
 };
 
 static double value_at(hsize_t index)
@@ -25,28 +24,13 @@ static double value_at(hsize_t index)
     return (double)(scramble(index) >> 40);
 }
 
-static char *string_at(hsize_t index)
-{
-    char *text;
-    EXPECT(asprintf(&text, "string %llu%.*s", (unsigned long long)index,
-                    (int)(scramble(index) % 26), "abcdefghijklmnopqrstuvwxyz") >= 0,
-           "no memory");
-    return text;
-}
-
 static void *prepare(const void *settings)
 {
     struct state *state = job_allocate(1, sizeof *state);
     state->settings = settings;
     state->count = scaled(state->settings->count);
-    state->first = (hsize_t)(VALUES * job_rank / job_size);
-    state->width = (hsize_t)(VALUES * (job_rank + 1) / job_size) - state->first;
-    if (state->settings->kind == STRINGS) {
-        state->strings = job_allocate(state->count, sizeof *state->strings);
-        for (hsize_t i = 0; i < state->count; i++)
-            state->strings[i] = string_at(i);
-        return state;
-    }
+    state->first = share_start(VALUES, job_rank);
+    state->width = share_start(VALUES, job_rank + 1) - state->first;
     state->values = job_allocate(state->count * RECORD, sizeof *state->values);
     for (hsize_t i = 0; i < state->count * RECORD; i++)
         state->values[i] = value_at(i);
@@ -57,8 +41,6 @@ static void *prepare(const void *settings)
 struct shapes {
     hid_t scalar, share;
 };
-
-static const char *const attribute_names[ATTRIBUTES] = {"time", "step", "energy", "mass"};
 
 static void write_record(hid_t file, const char *name, const double *record,
                          const struct setup *setup, struct shapes shapes)
@@ -108,7 +90,7 @@ static void move_records(struct state *state, const struct setup *setup, bool wr
                             MUST(H5Screate_simple(1, (hsize_t[]){VALUES}, NULL))};
     MUST(H5Sselect_hyperslab(shapes.share, H5S_SELECT_SET, &state->first, NULL, &state->width,
                              NULL));
-    bool own_files = state->settings->kind == FILES;
+    bool own_files = state->settings->own_files;
     for (hsize_t i = 0; i < state->count; i++) {
         char name[32];
         (void)snprintf(name, sizeof name, "record%06llu", (unsigned long long)i);
@@ -124,30 +106,14 @@ static void move_records(struct state *state, const struct setup *setup, bool wr
     MUST(H5Sclose(shapes.share));
 }
 
-static void move_strings(struct state *state, hid_t file, bool writing)
+static void write_all(void *state, const struct setup *setup)
 {
-    hid_t type = MUST(H5Tcopy(H5T_C_S1)), space = MUST(H5Screate_simple(1, &state->count, NULL));
-    MUST(H5Tset_size(type, H5T_VARIABLE));
-    hid_t dataset = MUST(
-        writing ? H5Dcreate2(file, "strings", type, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)
-                : H5Dopen2(file, "strings", H5P_DEFAULT));
-    MUST(writing ? H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, state->strings)
-                 : H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, state->strings));
-    MUST(H5Dclose(dataset));
-    MUST(H5Sclose(space));
-    MUST(H5Tclose(type));
+    move_records(state, setup, true);
 }
 
-static void write_all(void *untyped, const struct setup *setup)
+static void read_all(void *state, const struct setup *setup)
 {
-    struct state *state = untyped;
-    state->strings ? move_strings(state, setup->file, true) : move_records(state, setup, true);
-}
-
-static void read_all(void *untyped, const struct setup *setup)
-{
-    struct state *state = untyped;
-    state->strings ? move_strings(state, setup->file, false) : move_records(state, setup, false);
+    move_records(state, setup, false);
 }
 
 static bool is_mine(const struct state *state, hsize_t index)
@@ -158,44 +124,44 @@ static bool is_mine(const struct state *state, hsize_t index)
 static void erase(void *untyped)
 {
     struct state *state = untyped;
-    for (hsize_t i = 0; state->strings && i < state->count; i++) {
-        free(state->strings[i]);
-        state->strings[i] = NULL;
-    }
-    if (state->values)
-        memset(state->values, -1, state->count * RECORD * sizeof *state->values);
+    memset(state->values, -1, state->count * RECORD * sizeof *state->values);
 }
 
 static void check(const void *untyped)
 {
     const struct state *state = untyped;
-    for (hsize_t i = 0; state->strings && i < state->count; i++) {
-        char *wanted = string_at(i);
-        EXPECT(state->strings[i] && strcmp(state->strings[i], wanted) == 0, "%s is wrong", wanted);
-        free(wanted);
-    }
-    for (hsize_t i = 0; state->values && i < state->count * RECORD; i++)
+    for (hsize_t i = 0; i < state->count * RECORD; i++)
         EXPECT(!is_mine(state, i) || state->values[i] == value_at(i), "value %llu is wrong",
                (unsigned long long)i);
 }
 
-static void release(void *untyped)
+static void release(void *state)
 {
-    struct state *state = untyped;
-    erase(state);
-    free(state->strings);
-    free(state->values);
+    free(((struct state *)state)->values);
     free(state);
 }
 
-static const struct work work = {prepare, write_all, erase, read_all, check, release};
+static struct plain describe(const void *untyped)
+{
+    const struct state *state = untyped;
+    return (struct plain){.axes = 1,
+                          .shape = {VALUES},
+                          .start = {state->first},
+                          .count = {state->width},
+                          .held = {state->width},
+                          .variables = state->count,
+                          .values = state->values + state->first,
+                          .attributes = state->values + VALUES,
+                          .stride = RECORD};
+}
+
+static const struct work work = {prepare, write_all, erase, read_all, check, release, describe};
 
 const struct workload object_workloads[] = {
     ROW("groups", COLLECTIVE, .count = 5000),
-    ROW("files", COLLECTIVE, .count = 200, .kind = FILES),
+    ROW("files", COLLECTIVE, .count = 200, .own_files = true),
     ROW("groups-independent", INDEPENDENT, .count = 5000),
     ROW("groups-serial", SERIAL, .count = 5000),
-    ROW("files-serial", SERIAL, .count = 1000, .kind = FILES),
-    ROW("strings-serial", SERIAL, .count = 500000, .kind = STRINGS),
+    ROW("files-serial", SERIAL, .count = 1000, .own_files = true),
     {0},
 };

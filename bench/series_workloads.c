@@ -31,8 +31,8 @@ static void *prepare(const void *settings)
     struct state *state = job_allocate(1, sizeof *state);
     state->settings = settings;
     state->steps = scaled(state->settings->steps);
-    state->first = (hsize_t)(COLUMNS * job_rank / job_size);
-    state->width = (hsize_t)(COLUMNS * (job_rank + 1) / job_size) - state->first;
+    state->first = share_start(COLUMNS, job_rank);
+    state->width = share_start(COLUMNS, job_rank + 1) - state->first;
     state->values = job_allocate(state->steps * state->width, sizeof *state->values);
     for (hsize_t i = 0; i < state->steps * state->width; i++)
         state->values[i] = value_at(state, i);
@@ -67,7 +67,7 @@ static void write_series(void *untyped, const struct setup *setup)
     add_filters(setup->creation, state->settings->compressed ? DEFLATE : NO_CODEC, 4);
     hid_t space =
         MUST(H5Screate_simple(2, (hsize_t[]){0, COLUMNS}, (hsize_t[]){H5S_UNLIMITED, COLUMNS}));
-    hid_t dataset = MUST(H5Dcreate2(setup->file, "series", H5T_NATIVE_DOUBLE, space, H5P_DEFAULT,
+    hid_t dataset = MUST(H5Dcreate2(setup->file, DATASET, H5T_NATIVE_DOUBLE, space, H5P_DEFAULT,
                                     setup->creation, H5P_DEFAULT));
     MUST(H5Sclose(space));
     move_rows(state, dataset, setup, true);
@@ -81,7 +81,7 @@ static void erase(void *untyped)
 
 static void read_series(void *state, const struct setup *setup)
 {
-    move_rows(state, MUST(H5Dopen2(setup->file, "series", H5P_DEFAULT)), setup, false);
+    move_rows(state, MUST(H5Dopen2(setup->file, DATASET, H5P_DEFAULT)), setup, false);
 }
 
 static void check(const void *untyped)
@@ -98,7 +98,23 @@ static void release(void *state)
     free(state);
 }
 
-static const struct work work = {prepare, write_series, erase, read_series, check, release};
+static struct plain describe(const void *untyped)
+{
+    const struct state *state = untyped;
+    return (struct plain){.axes = 1,
+                          .shape = {COLUMNS},
+                          .start = {state->first},
+                          .count = {state->width},
+                          .held = {state->width},
+                          .variables = 1,
+                          .steps = state->steps,
+                          .compressed = state->settings->compressed,
+                          .values = state->values,
+                          .stride = state->width};
+}
+
+static const struct work work = {prepare, write_series, erase,   read_series,
+                                 check,   release,      describe};
 
 const struct workload series_workloads[] = {
     ROW("append", COLLECTIVE, .steps = 20000),
