@@ -40,9 +40,10 @@ const struct setting_help *setting_help(unsigned index)
     return index < COUNT_OF(known) ? &known[index] : NULL;
 }
 
+/* The caller of a set-user-ID program must not choose a file for it to write. */
 static const char *value_of(enum name name)
 {
-    const char *text = getenv(known[name].name);
+    const char *text = secure_getenv(known[name].name);
     return text && *text ? text : NULL;
 }
 

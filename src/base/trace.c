@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/checked.h"
-#include "base/json.h"
+#include "base/escape.h"
 #include "base/launch.h"
 #include "base/profile.h"
 #include "base/thread.h"
@@ -64,6 +64,11 @@ static void put(const char *text)
     buffer_put(&trace.lines, text, strlen(text));
 }
 
+static void put_quoted(const char *text)
+{
+    (void)escape_for_json(&trace.lines, (struct bytes){(const uint8_t *)text, strlen(text)});
+}
+
 /* With `decimals`, the last so many digits follow a point. Several times as fast as printf. */
 static void put_number(uint64_t value, int decimals)
 {
@@ -97,12 +102,12 @@ static void put_arguments(const struct span *span, const char *failure)
     for (size_t i = 0; i < TRACE_NOTES; i++) {
         if (span->notes[i][0]) {
             put(keys[i]);
-            json_put_text(&trace.lines, span->notes[i]);
+            put_quoted(span->notes[i]);
         }
     }
     if (failure) {
         put(",\"error\":");
-        json_put_text(&trace.lines, failure);
+        put_quoted(failure);
     }
     put("}");
 }
@@ -210,7 +215,7 @@ static status name_track(void)
     TRY(buffer_status(&name));
     put_head("process_name", "M");
     put(",\"args\":{\"name\":");
-    json_put_text(&trace.lines, buffer_text(&name));
+    put_quoted(buffer_text(&name));
     put("}}\n");
     put_head("process_sort_index", "M");
     put(",\"args\":{\"sort_index\":");

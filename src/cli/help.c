@@ -7,8 +7,8 @@
 
 static const char overview[] =
     "Usage: tutti run [OPTION...] PROGRAM [ARGUMENT...]\n"
-    "       tutti check [OPTION...] FILE\n"
-    "       tutti ls [OPTION...] FILE\n"
+    "       tutti check [OPTION...] FILE...\n"
+    "       tutti ls [OPTION...] FILE [PATH]\n"
     "       tutti repack [OPTION...] IN OUT\n"
     "       tutti help [COMMAND | settings]\n"
     "       tutti --help | --version\n"

@@ -123,21 +123,25 @@ static void hold_trace(const char *given)
     set_variable("TUTTI_TRACE", held == OK ? buffer_text(&path) : "0");
 }
 
-/* A bad value would otherwise stop the program only at its first file, perhaps hours from now. */
-static void check_settings(void)
+static void check_names(void)
 {
-    bool speaks = launch_facts().rank == 0;
     CLEANUP(buffer_free) struct buffer warned = {0};
-    if (speaks)
+    if (launch_facts().rank == 0)
         settings_warn_of_unknown(&warned);
     if (warned.size > 0)
         prepend_setting(SETTINGS_CHECKED, buffer_text(&warned));
+}
+
+/* A bad value would otherwise stop the program only at its first file, perhaps hours from now. */
+static void check_settings(void)
+{
+    check_names();
     struct settings now;
     struct failure refusal;
     settings_read(&now, &refusal);
     if (refusal.code != OK) {
         /* Most often rank zero has the same value, and its refusal ends the job meanwhile. */
-        if (!speaks)
+        if (launch_facts().rank > 0)
             (void)sleep(SECONDS_TO_SPEAK);
         REFUSE("%s", refusal.text);
     }
@@ -167,6 +171,7 @@ int run_tool(char **command)
     if (asprintf(&name, "../libexec/tutti-%s", command[0]) < 0)
         REFUSE("out of memory");
     AUTO_FREE char *path = find_part(name);
+    check_names();
     execv(path, command);
     REFUSE("cannot run %s: %m", path);
 }

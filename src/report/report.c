@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/checked.h"
+#include "base/escape.h"
 #include "base/launch.h"
 #include "report/advice.h"
 #include "report/figures.h"
@@ -38,8 +39,7 @@ enum report_wish report_wish(void)
 /* A name may hold anything, and must not be taken for a line of the report or a terminal's code. */
 static void print_name(struct buffer *out, const char *name, size_t length)
 {
-    for (const unsigned char *c = (const unsigned char *)name; length-- > 0; c++)
-        buffer_print(out, *c >= ' ' && *c != 0x7f ? "%c" : "\\x%02x", *c);
+    escape_for_terminal(out, (struct bytes){(const uint8_t *)name, length});
 }
 
 static void print_heading(struct buffer *out, const struct summary *summary, const char *path)
@@ -114,6 +114,14 @@ static void print_dataset(struct buffer *out, const struct dataset_usage *datase
     }
 }
 
+/* An order that timing does not change. */
+static int compare_shown(const void *first, const void *second)
+{
+    const struct dataset_usage *a = first, *b = second;
+    int order = compare_u64(tally_bytes(&b->tally), tally_bytes(&a->tally));
+    return order != 0 ? order : strverscmp(a->name, b->name);
+}
+
 static void print_datasets(struct buffer *out, const struct summary *summary)
 {
     static const char others[] = "all others";
@@ -124,11 +132,13 @@ static void print_datasets(struct buffer *out, const struct summary *summary)
         return;
     buffer_print(out, "  %-*s  %15s%10s%7s  chunks\n", (int)width, "dataset", "data", "stored",
                  "ratio");
+    struct dataset_usage shown[SHOWN_DATASETS];
+    qsort(memcpy(shown, summary->datasets, sizeof shown), count, sizeof *shown, compare_shown);
     uint64_t rest[2] = {summary->tally.of[COUNT_WRITTEN], summary->tally.of[COUNT_READ]};
     for (size_t i = 0; i < count; i++) {
-        print_dataset(out, &summary->datasets[i], (int)width);
-        rest[0] -= min_u64(rest[0], summary->datasets[i].tally.of[COUNT_WRITTEN]);
-        rest[1] -= min_u64(rest[1], summary->datasets[i].tally.of[COUNT_READ]);
+        print_dataset(out, &shown[i], (int)width);
+        rest[0] -= min_u64(rest[0], shown[i].tally.of[COUNT_WRITTEN]);
+        rest[1] -= min_u64(rest[1], shown[i].tally.of[COUNT_READ]);
     }
     for (int reading = 0; reading <= 1; reading++)
         if (rest[reading] > 0)
