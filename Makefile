@@ -26,7 +26,9 @@ PREFIX ?= /usr/local
 MAKEFLAGS += --no-print-directory
 on = $(if $(filter-out 0,$1),ON,OFF)
 install = scripts/install-packages build $(filter openmpi mpich,$(MPI))
-configure = cmake -S . -B "$(BUILD)" --log-level=WARNING \
+configure = command -v cmake >/dev/null || { echo >&2 \
+    "There is no cmake. On Debian, '$(install)' gets what the build needs."; exit 1; }; \
+    cmake -S . -B "$(BUILD)" --log-level=WARNING \
     -DTUTTI_MPI_PACKAGE="$(MPI_PACKAGE)" -DTUTTI_MPICC="$(MPICC)" -DTUTTI_MPIRUN="$(MPIRUN)" \
     -DTUTTI_SANITIZE="$(SANITIZE)" -DTUTTI_WERROR=$(call on,$(WERROR)) $(CMAKE_FLAGS)
 build = cmake --build "$(BUILD)" --parallel $(JOBS)
