@@ -18,6 +18,7 @@ enum {
     /* c-blosc reads a block outside these limits as one stream, whatever the flag says. */
     MAX_STREAMS = 16,
     MIN_STREAM_SIZE = 128,
+    LONG_STREAM = 8192,
 };
 
 static unsigned codec_format(const struct blosc_header *header)
@@ -49,6 +50,7 @@ struct encoder {
     struct blosc_header header;
     unsigned level;
     struct room left;
+    size_t noise; /* The bytes of this block's planes so far that would not compress. */
     struct filter_scratch *scratch;
 };
 
@@ -84,7 +86,15 @@ static void put_header(uint8_t *frame, const struct blosc_header *header)
 
 static size_t compress_stream(const struct encoder *e, struct room room, struct bytes in)
 {
-    if (codec_format(&e->header) == BLOSC_LZ4_FORMAT)
+    bool lz4 = codec_format(&e->header) == BLOSC_LZ4_FORMAT;
+    /* Beside so much noise, what short matches might save of a small stream does not count. */
+    struct room small = {room.data, min_u64(min_u64(room.size, in.size / 4), e->noise / 10)};
+    size_t size = 0;
+    if (e->noise > 0 && in.size >= LONG_STREAM)
+        size = (lz4 ? lz4_block_encode_long : blosclz_block_encode_long)(small, in);
+    if (size > 0)
+        return size;
+    if (lz4)
         return lz4_block_encode(room, in, 10 - (int)e->level);
     /* Byte planes have mostly long matches; text and the like need the short ones too. */
     return blosclz_block_encode(room, in, e->level > 5 || !is_shuffled(&e->header));
@@ -100,6 +110,7 @@ static bool put_stream(struct encoder *e, struct bytes in)
         if (in.size > body.size)
             return false;
         size = in.size;
+        e->noise += size;
         memcpy(body.data, in.data, size);
     }
     store_le32(e->left.data, size);
@@ -114,6 +125,7 @@ static bool put_block(struct encoder *e, const uint8_t *block, size_t size)
         block = e->scratch->shuffled.data;
     }
     size_t stream_size = size / stream_count(&e->header, size);
+    e->noise = 0;
     for (size_t done = 0; done < size; done += stream_size)
         if (!put_stream(e, (struct bytes){block + done, stream_size}))
             return false;

@@ -5,6 +5,7 @@
  * distance less one, continued in two big-endian bytes if all are set. A block starts and ends with
  * literals, and the top bits of its first token mean nothing. */
 #include "base/checked.h"
+#include "filter/long_matches.h"
 #include "filter/lz_block.h"
 
 enum {
@@ -140,6 +141,26 @@ size_t blosclz_block_encode(struct room room, struct bytes in, bool thorough)
     if (!has_room(out, room, in.size - done, 0))
         return 0;
     return (size_t)(put_literals(out, in.data + done, in.size - done, end) - room.data);
+}
+
+size_t blosclz_block_encode_long(struct room room, struct bytes in)
+{
+    struct long_matcher matcher = {.in = in};
+    struct long_match matches[LONG_MATCH_BATCH];
+    const uint8_t *next = in.data, *end = in.data + in.size;
+    uint8_t *out = room.data;
+    for (size_t count; (count = long_matches_next(matches, &matcher)) > 0;) {
+        for (const struct long_match *match = matches; match < matches + count; match++) {
+            if (!has_room(out, room, match->literals, match->length))
+                return 0;
+            out = put_literals(out, next, match->literals, end);
+            out = put_match(out, match->length, match->distance);
+            next += match->literals + match->length;
+        }
+    }
+    if (!has_room(out, room, in.size - matcher.done, 0))
+        return 0;
+    return (size_t)(put_literals(out, next, in.size - matcher.done, end) - room.data);
 }
 
 /* `spare` bytes after the match may be overwritten. */

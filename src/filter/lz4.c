@@ -5,15 +5,61 @@
 #include <lz4.h>
 
 #include "base/checked.h"
+#include "filter/long_matches.h"
 #include "filter/lz_block.h"
 
 enum { HEADER_SIZE = 12, PREFIX_SIZE = 4, DEFAULT_BLOCK_SIZE = 1 << 30 };
+
+/* Of the LZ4 block format. */
+enum { MIN_MATCH = 4, TOKEN_MAX = 15, MORE = 255 };
 
 size_t lz4_block_encode(struct room room, struct bytes in, int acceleration)
 {
     int size = LZ4_compress_fast((const char *)in.data, (char *)room.data, (int)in.size,
                                  (int)room.size, acceleration);
     return size > 0 ? (size_t)size : 0;
+}
+
+/* What a token's four bits cannot hold of a count. The common cases take no branch. */
+static inline uint8_t *put_rest(uint8_t *out, size_t count)
+{
+    for (; count >= TOKEN_MAX + MORE; count -= MORE)
+        *out++ = MORE;
+    *out = (uint8_t)(count - TOKEN_MAX);
+    return out + (count >= TOKEN_MAX);
+}
+
+static inline bool has_room(const uint8_t *out, struct room room, size_t literals, size_t length)
+{
+    size_t most = literals + (literals + length) / 128 + LONG_MATCH_SLACK + 8;
+    return most <= room.size - (size_t)(out - room.data);
+}
+
+size_t lz4_block_encode_long(struct room room, struct bytes in)
+{
+    struct long_matcher matcher = {.in = in};
+    struct long_match matches[LONG_MATCH_BATCH];
+    uint8_t *out = room.data;
+    const uint8_t *next = in.data;
+    for (size_t count; (count = long_matches_next(matches, &matcher)) > 0;) {
+        for (const struct long_match *match = matches; match < matches + count; match++) {
+            size_t literals = match->literals, code = match->length - MIN_MATCH;
+            if (!has_room(out, room, literals, code))
+                return 0;
+            *out = (uint8_t)(min_u64(literals, TOKEN_MAX) << 4 | min_u64(code, TOKEN_MAX));
+            out = put_rest(out + 1, literals);
+            memcpy(out, next, LONG_MATCH_SLACK);
+            if (literals > LONG_MATCH_SLACK)
+                memcpy(out, next, literals);
+            out = put_rest(mempcpy(out + literals, &match->distance, 2), code);
+            next += literals + match->length;
+        }
+    }
+    size_t literals = in.size - matcher.done;
+    if (!has_room(out, room, literals, 0))
+        return 0;
+    *out = (uint8_t)(min_u64(literals, TOKEN_MAX) << 4);
+    return (size_t)((uint8_t *)mempcpy(put_rest(out + 1, literals), next, literals) - room.data);
 }
 
 bool lz4_block_decode(struct room room, struct bytes in)

@@ -10,3 +10,7 @@ bool lz4_block_decode(struct room room, struct bytes in);
 
 size_t blosclz_block_encode(struct room room, struct bytes in, bool thorough);
 bool blosclz_block_decode(struct room room, struct bytes in);
+
+/* The same with only the matches of long_matches.h. */
+size_t lz4_block_encode_long(struct room room, struct bytes in);
+size_t blosclz_block_encode_long(struct room room, struct bytes in);

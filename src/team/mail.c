@@ -53,6 +53,14 @@ void mail_free(struct mail *mail)
     VECTOR_FREE(&mail->spare);
 }
 
+size_t mail_memory(const struct mail *mail)
+{
+    size_t size = 0;
+    VECTOR_EACH (buffer, &mail->spare)
+        size += buffer->capacity;
+    return size;
+}
+
 /* With nowhere to put it, the message is still taken, truncated, so that its sender can go on. */
 static status take_message(struct buffer *out, MPI_Message *message, MPI_Status *about)
 {

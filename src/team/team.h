@@ -67,6 +67,7 @@ struct mail {
 struct buffer *mail_letter(struct mail *mail, unsigned rank);
 void mail_empty(struct mail *mail);
 void mail_free(struct mail *mail);
+size_t mail_memory(const struct mail *mail); /* Of one that is empty. */
 
 /* Delivers `out`, emptying it, and replaces `in` by what arrives. The cost follows the number of
  * letters, not of ranks. A failure is this rank's alone; the others are not left waiting. */

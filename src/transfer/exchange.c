@@ -8,7 +8,7 @@
 #include "transfer/owners.h"
 
 /* What a rank sends or receives in one round. Between hosts, fewer and larger rounds pay. */
-enum { ROUND_BYTES = 4 * MIB, ROUND_BYTES_ACROSS_HOSTS = 16 * MIB };
+enum { ROUND_BYTES = 2 * MIB, ROUND_BYTES_ACROSS_HOSTS = 16 * MIB };
 
 /* A piece in a letter is this, its spans and, in a write, its elements, padded to 8 bytes. */
 struct parcel {
@@ -38,8 +38,8 @@ static void pass_free(struct pass *pass)
     table_free(&pass->owned);
     pool_free(&pass->pool);
     if (pass->job->work) {
-        mail_free(&pass->job->work->inbox);
-        mail_free(&pass->job->work->outbox);
+        mail_empty(&pass->job->work->inbox);
+        mail_empty(&pass->job->work->outbox);
     }
 }
 

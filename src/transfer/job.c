@@ -9,7 +9,7 @@ enum {
     SMALLEST_THREADED = 256 * KIB,
     THREAD_MEMORY = 64 * MIB,
     CHUNKS_PER_THREAD = 8, /* Of memory: the chunk, the filters' scratch, and two batches. */
-    KEPT_MEMORY = 16 * MIB,
+    KEPT_MEMORY = 32 * MIB,
     LONG_ROW = 4 * KIB,
     CALL_COST = 4 * KIB, /* A system call takes about as long as copying this much. */
 };
@@ -71,7 +71,8 @@ void job_end(struct job *job)
     if (!work)
         return;
     cutter_end(&work->cutter);
-    size_t size = cutter_memory(&work->cutter) + work->fetched[0].capacity +
+    size_t size = cutter_memory(&work->cutter) + mail_memory(&work->inbox) +
+                  mail_memory(&work->outbox) + work->fetched[0].capacity +
                   work->fetched[1].capacity + job->threads * job->chunk_size;
     if (kept || size > KEPT_MEMORY)
         workspace_free(work);

@@ -32,7 +32,7 @@ static unsigned decider_of(struct digest chunk, const struct team *team)
     return (unsigned)(chunk.high % team->size);
 }
 
-static status send_requests(unsigned deciders[], const struct job *job)
+static status send_requests(struct mail *outbox, unsigned deciders[], const struct job *job)
 {
     const piece_list *pieces = &job->cutter->pieces;
     for (size_t i = 0; i < pieces->count; i++) {
@@ -42,7 +42,7 @@ static status send_requests(unsigned deciders[], const struct job *job)
                                   piece->elements * (job->stored_size + dot_size) +
                                       (piece->span_count + 1) * sizeof(struct span)};
         deciders[i] = decider_of(request.chunk, job->file->team);
-        struct buffer *letter = mail_letter(&job->work->outbox, deciders[i]);
+        struct buffer *letter = mail_letter(outbox, deciders[i]);
         REQUIRE_MEMORY(letter);
         buffer_put(letter, &request, sizeof request);
     }
@@ -123,18 +123,17 @@ static status decide(struct bid bids[], size_t count, size_t bidder_count, unsig
     return OK;
 }
 
-static status send_verdicts(struct workspace *work, unsigned rank)
+static status send_verdicts(struct mail *outbox, const struct mail *inbox, unsigned rank)
 {
     size_t count = 0;
-    VECTOR_EACH (letter, &work->inbox.letters)
+    VECTOR_EACH (letter, &inbox->letters)
         count += letter->contents.size / sizeof(struct request);
     AUTO_FREE struct bid *bids = calloc(count + 1, sizeof *bids);
     REQUIRE_MEMORY(bids);
-    TRY(gather_bids(bids, &work->inbox));
-    TRY(decide(bids, count, work->inbox.letters.count, rank));
+    TRY(gather_bids(bids, inbox));
+    TRY(decide(bids, count, inbox->letters.count, rank));
     for (const struct bid *bid = bids; bid < bids + count; bid++) {
-        struct buffer *letter =
-            mail_letter(&work->outbox, work->inbox.letters.items[bid->bidder].rank);
+        struct buffer *letter = mail_letter(outbox, inbox->letters.items[bid->bidder].rank);
         REQUIRE_MEMORY(letter);
         buffer_put(letter, &bid->verdict, sizeof bid->verdict);
     }
@@ -142,11 +141,12 @@ static status send_verdicts(struct workspace *work, unsigned rank)
 }
 
 /* Each decider answers in the order asked, so the last request has the last verdict. */
-static status take_verdicts(verdict_list *out, const unsigned deciders[], const struct job *job)
+static status take_verdicts(verdict_list *out, struct mail *inbox, const unsigned deciders[],
+                            const struct job *job)
 {
     out->count = job->cutter->pieces.count;
     for (size_t i = out->count; i-- > 0;) {
-        struct buffer *letter = mail_letter(&job->work->inbox, deciders[i]);
+        struct buffer *letter = mail_letter(inbox, deciders[i]);
         REQUIRE_MEMORY(letter);
         if (letter->size < sizeof *out->items)
             continue; /* That rank has failed, and will say so. */
@@ -156,27 +156,28 @@ static status take_verdicts(verdict_list *out, const unsigned deciders[], const 
     return OK;
 }
 
-static status prepare(verdict_list *out, unsigned **deciders, const struct job *job)
+static status prepare(verdict_list *out, struct mail *outbox, unsigned **deciders,
+                      const struct job *job)
 {
     size_t count = job->cutter->pieces.count;
     *deciders = calloc(count + 1, sizeof **deciders);
     REQUIRE_MEMORY(*deciders);
     TRY(VECTOR_RESERVE(out, count + 1));
     memset(out->items, 0, count * sizeof *out->items);
-    return send_requests(*deciders, job);
+    return send_requests(outbox, *deciders, job);
 }
 
 status owners_choose(verdict_list *out, const struct job *job)
 {
     struct team *team = job->file->team;
-    struct workspace *work = job->work;
+    CLEANUP(mail_free) struct mail inbox = {0}, outbox = {0};
     struct failure first = {0};
     AUTO_FREE unsigned *deciders = NULL;
     out->count = 0;
-    (void)error_keep(&first, prepare(out, &deciders, job));
-    if (error_keep(&first, team_exchange(&work->inbox, team, &work->outbox)))
-        (void)error_keep(&first, send_verdicts(work, team->rank));
-    (void)error_keep(&first, team_exchange(&work->inbox, team, &work->outbox));
+    (void)error_keep(&first, prepare(out, &outbox, &deciders, job));
+    if (error_keep(&first, team_exchange(&inbox, team, &outbox)))
+        (void)error_keep(&first, send_verdicts(&outbox, &inbox, team->rank));
+    (void)error_keep(&first, team_exchange(&inbox, team, &outbox));
     TRY(error_restore(&first));
-    return take_verdicts(out, deciders, job);
+    return take_verdicts(out, &inbox, deciders, job);
 }
