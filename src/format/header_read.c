@@ -14,6 +14,7 @@ struct reader {
     struct medium *medium;
     struct table continued; /* The addresses of continuation chunks, to catch a loop. */
     uint64_t total_size;
+    size_t count, stated_count; /* Of messages. Only version 1 states it. */
     bool is_strict;
 };
 
@@ -76,8 +77,7 @@ static status read_prefix(size_t *prefix_size, struct reader *reader)
         TRY(decode_prefix_v1(&size, header, &c));
     }
     REQUIRE(!c.overrun && size < medium->end, E_CORRUPT, "passes the end of the file");
-    REQUIRE(!reader->is_strict || header->version > 1 || field_get(bytes + 2, 2) > 0 || size == 0,
-            E_CORRUPT, "counts no messages");
+    reader->stated_count = field_get(bytes + 2, 2);
     *prefix_size = c.pos;
     reader->total_size = c.pos + size + (header->version == 1 ? 0 : CHECKSUM_BYTES);
     return VECTOR_PUSH(&header->chunks, (struct stretch){header->address, reader->total_size});
@@ -212,6 +212,7 @@ static status take_messages(struct reader *reader, const uint8_t *stored, size_t
         message.body.data = cursor_take(&c, message.body.size);
         REQUIRE(!c.overrun, E_CORRUPT, "message of type %u passes the end of its chunk",
                 message.type);
+        reader->count++;
         if (reader->is_strict)
             TRY(verify_message(header, &message));
         TRY(take_message(reader, message));
@@ -229,7 +230,10 @@ static status read_chunk(struct reader *reader, size_t index, size_t anchor_pref
     const uint8_t *bytes;
     if (reader->header->version == 1) {
         TRY(medium_read(&bytes, reader->medium, chunk.address, chunk.size, what));
-        return take_messages(reader, bytes + skip, chunk.size - skip);
+        TRY(take_messages(reader, bytes + skip, chunk.size - skip));
+        REQUIRE(!reader->is_strict || index > 0 || reader->count <= reader->stated_count, E_CORRUPT,
+                "counts fewer messages than its first chunk has");
+        return OK;
     }
     TRY(medium_read_verified(&bytes, reader->medium, chunk.address, chunk.size, what,
                              checksum_ends_block, NULL));

@@ -101,6 +101,9 @@ static void finds_damaged_chunks(void **state)
     admit("old_chunks.h5");
     put(message_of("victim", MESSAGE_LAYOUT) + 11, 8, 4);
     expect(1, VICTIM "100 of 100 chunks*");
+    admit("old_chunks.h5");
+    put(last("deflate") + 8, 10, 4);
+    expect(1, VICTIM "*deflate filter has an impossible level");
 }
 
 static void finds_truncation(void **state)
@@ -239,6 +242,9 @@ static void finds_damaged_messages(void **state)
     put(message_of("victim", MESSAGE_LAYOUT) - 4, MESSAGE_WAS_UNKNOWN, 1);
     expect(1, VICTIM "*impossible flags*");
     admit("old_plain.h5");
+    put(header_of("witness") + 2, 2, 2);
+    expect(1, "damaged: /witness: *counts fewer messages*");
+    admit("old_plain.h5");
     put(last("first") + 32, 61, 8);
     put(last("first") + 40, 61, 8);
     expect(1, "damaged: /victim, attribute first: *fewer values*");
@@ -265,6 +271,9 @@ static void finds_damaged_values(void **state)
     admit("references.h5");
     put(get(message_of("victim", MESSAGE_LAYOUT) + 2, 8), 1000, 8);
     expect(1, VICTIM "a reference leads to address 1000, where there is no object*");
+    admit("references.h5");
+    put(message_of("victim", MESSAGE_DATATYPE) + 4, 1032, 4);
+    expect(1, VICTIM "*impossible size");
     admit("references.h5");
     put(last("GCOL") + 40, 9, 4);
     expect(1, "damaged: /victim, attribute region: *region reference*");

@@ -16,10 +16,12 @@ static const char *const mutant = "mutant";
 
 static herr_t print_cause(unsigned depth, const H5E_error2_t *error, void *unused)
 {
-    (void)unused;
-    if (depth == 0)
-        printf("Stock fails in %s: %s\n", error->func_name, error->desc);
-    return 0;
+    (void)depth, (void)unused;
+    /* A flip can turn a message into the same one of a version that only a later HDF5 knows. */
+    if (H5_VERS_MAJOR < 2 && strstr(error->desc, "bad version number for datatype"))
+        _exit(EXIT_SUCCESS);
+    printf("Stock fails in %s: %s\n", error->func_name, error->desc);
+    return H5_ITER_STOP;
 }
 
 static herr_t give_up(hid_t stack, void *unused)
@@ -37,10 +39,11 @@ static void *room_for(hid_t type, hid_t space)
 
 static void follow_references(hid_t near, hid_t type, hid_t space, const char *values)
 {
-    if (H5Tget_class(type) != H5T_REFERENCE)
+    bool is_region = H5Tequal(type, H5T_STD_REF_DSETREG) > 0;
+    if (!is_region && H5Tequal(type, H5T_STD_REF_OBJ) <= 0)
         return;
     size_t size = H5Tget_size(type);
-    H5R_type_t kind = size == sizeof(hobj_ref_t) ? H5R_OBJECT : H5R_DATASET_REGION;
+    H5R_type_t kind = is_region ? H5R_DATASET_REGION : H5R_OBJECT;
     for (hssize_t i = H5Sget_simple_extent_npoints(space); i-- > 0; values += size)
         if (memcmp(values, &(hobj_ref_t){0}, sizeof(hobj_ref_t)) != 0)
             H5Rdereference2(near, H5P_DEFAULT, kind, values);
