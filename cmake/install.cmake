@@ -14,7 +14,7 @@ install(FILES ${built}/lib/libhdf5.so ${built}/lib/libhdf5_hl.so ${built}/lib/li
     DESTINATION lib)
 install(DIRECTORY ${built}/lib/pkgconfig ${built}/lib/cmake DESTINATION lib)
 install(DIRECTORY include DESTINATION .)
-install(FILES docs/tutti.1 DESTINATION share/man/man1 OPTIONAL)
+install(FILES docs/tutti.1 DESTINATION share/man/man1)
 install(FILES LICENSE README.md CHANGELOG.md DESTINATION share/doc/tutti)
 install(DIRECTORY docs DESTINATION share/doc/tutti PATTERN tutti.1 EXCLUDE)
 install(DIRECTORY examples DESTINATION share/doc/tutti FILES_MATCHING PATTERN "parallel_write.*")

@@ -140,7 +140,8 @@ bool elf_holds_hdf5(const struct elf_file *file)
         return true;
     /* Stock's default driver truncates files, and names that function in its error messages.
      * Looking for the call first spares most files a search of all their constants. */
-    static const char function_name[] = "_sec2_truncate";
+    /* Kept out of the constants, or the tutti command would find it in its own. */
+    __attribute__((section(".data"))) static char function_name[] = "_sec2_truncate";
     bool may_truncate = !elf_text(file, DT_NEEDED) || has_symbol(file, "ftruncate", false) ||
                         has_symbol(file, "ftruncate64", false);
     return may_truncate && file->constants.bytes &&

@@ -89,6 +89,15 @@ with_tutti_run() {
     main_job "$2" run ./lost
 }
 
+# with_tools COMMAND: on the file that the last job left.
+with_tools() {
+    rm -f repacked.h5
+    quietly "$1" repack -f GZIP=1 field.h5 repacked.h5
+    /usr/bin/h5diff field.h5 repacked.h5
+    quietly "$1" check repacked.h5
+    [[ $("$1" ls repacked.h5) == *field* ]]
+}
+
 # every_way ROOT COMMAND
 every_way() {
     with_h5pcc "$1"
@@ -96,4 +105,5 @@ every_way() {
     with_cmake "$1" module
     with_cmake "$1" config
     with_tutti_run "$1" "$2"
+    with_tools "$2"
 }
