@@ -80,6 +80,19 @@ static inline void phase_leave(const unsigned *token)
 unsigned profile_call_begin(const char *call);
 void profile_call_end(unsigned token, const char *failure);
 
+/* Watching must not disturb a call: at the end of the scope, what was recorded at its start is
+ * again the latest failure. */
+#define KEEP_FAILURE                                       \
+    CLEANUP(profile_restore_failure) struct failure kept_; \
+    kept_.code = OK;                                       \
+    (void)error_keep(&kept_, error_latest()->code)
+
+static inline void profile_restore_failure(const struct failure *kept)
+{
+    error_clear();
+    (void)error_restore(kept);
+}
+
 /* Gives all that has been counted since the last time. The workers must be idle. */
 struct tally profile_take(void);
 

@@ -128,12 +128,9 @@ static void put_span(const struct span *span, char type, uint64_t now, const cha
     put("}\n");
 }
 
-/* Runs a step without disturbing what the call that is being traced has recorded. */
 static void attempt(status (*step)(void))
 {
-    struct failure earlier;
-    earlier.code = OK;
-    (void)error_keep(&earlier, error_latest()->code);
+    KEEP_FAILURE;
     int earlier_errno = errno;
     if (step() != OK) {
         /* Every rank is likely to meet the same trouble at the start. */
@@ -142,8 +139,6 @@ static void attempt(status (*step)(void))
         state = OFF;
         buffer_free(&trace.lines);
     }
-    error_clear();
-    (void)error_restore(&earlier);
     errno = earlier_errno;
 }
 

@@ -27,6 +27,7 @@ __attribute__((format(printf, 3, 4))) static void add_tip(struct advice *advice,
                                                           const char *format, ...)
 {
     size_t at = advice->count;
+    advice->offered++;
     for (; at > 0 && advice->tips[at - 1].cost < cost; at--)
         if (at < ADVICE_MAX)
             advice->tips[at] = advice->tips[at - 1];
@@ -43,6 +44,14 @@ __attribute__((format(printf, 3, 4))) static void add_tip(struct advice *advice,
 static bool is_large(uint64_t cost, uint64_t whole)
 {
     return percent_of(cost, whole) >= LARGE_SHARE;
+}
+
+static struct figure subject(const struct dataset_usage *dataset)
+{
+    struct figure text;
+    (void)snprintf(text.text, sizeof text.text, "%s%s", dataset->name,
+                   dataset->several ? ", with the datasets like it," : "");
+    return text;
 }
 
 static uint64_t shape_bytes(const uint64_t dims[], const struct dataset_usage *dataset)
@@ -63,7 +72,7 @@ static uint64_t parts_of(uint64_t length)
     return 2;
 }
 
-/* As " (such as 64x128)": the largest transfer's block, divided or repeated to a good size. */
+/* As ", such as 64x128": the largest transfer's block, divided or repeated to a good size. */
 static struct figure better_chunks(const struct dataset_usage *dataset, bool may_grow)
 {
     uint64_t dims[USAGE_RANK_MAX];
@@ -91,7 +100,7 @@ static bool advise_on_tiny_chunks(struct advice *advice, const struct summary *s
     add_tip(advice, tally_work(&dataset->tally),
             "%s has tiny chunks: %" PRIu64 " of %s were moved, and each costs an index entry and "
             "a request. Use larger chunks%s.",
-            dataset->name, chunks, figure_bytes(dataset->chunk_bytes).text,
+            subject(dataset).text, chunks, figure_bytes(dataset->chunk_bytes).text,
             better_chunks(dataset, true).text);
     return true;
 }
@@ -106,7 +115,7 @@ static bool advise_on_rewrites(struct advice *advice, const struct dataset_usage
             "%s has its chunks rewritten often: %" PRIu64 " times a stored chunk was decoded to "
             "change part of it, so writing %s meant encoding %s. Write whole chunks between "
             "flushes, or use chunks that one write fills%s.",
-            dataset->name, count[COUNT_REWRITTEN], figure_bytes(count[COUNT_WRITTEN]).text,
+            subject(dataset).text, count[COUNT_REWRITTEN], figure_bytes(count[COUNT_WRITTEN]).text,
             figure_bytes(count[COUNT_ENCODED]).text, better_chunks(dataset, false).text);
     return true;
 }
@@ -119,7 +128,7 @@ static bool advise_on_partial_reads(struct advice *advice, const struct dataset_
     add_tip(advice, tally_work(&dataset->tally),
             "%s is read in small parts of chunks of %s: reading %s meant decoding %s. Read whole "
             "chunks, or repack it with chunks shaped like the reads%s.",
-            dataset->name, figure_bytes(dataset->chunk_bytes).text,
+            subject(dataset).text, figure_bytes(dataset->chunk_bytes).text,
             figure_bytes(count[COUNT_READ]).text, figure_bytes(count[COUNT_DECODED]).text,
             better_chunks(dataset, true).text);
     return true;
@@ -133,7 +142,7 @@ static bool advise_on_huge_chunks(struct advice *advice, const struct dataset_us
     add_tip(advice, tally_work(&dataset->tally),
             "%s has huge chunks, of %s: each is filtered by one thread of one rank, outside the "
             "processor's caches. Use smaller chunks%s.",
-            dataset->name, figure_bytes(dataset->chunk_bytes).text,
+            subject(dataset).text, figure_bytes(dataset->chunk_bytes).text,
             better_chunks(dataset, true).text);
     return true;
 }
@@ -149,7 +158,7 @@ static void advise_on_cut_chunks(struct advice *advice, const struct summary *su
     add_tip(advice, count[PHASE_EXCHANGE],
             "%s has its chunks cut across ranks: %s of %s travelled between ranks, which took "
             "%u%% of the work. Use chunks that divide each rank's block%s.",
-            dataset->name, figure_bytes(count[COUNT_SENT]).text, figure_bytes(bytes).text,
+            subject(dataset).text, figure_bytes(count[COUNT_SENT]).text, figure_bytes(bytes).text,
             percent_of(count[PHASE_EXCHANGE], tally_work(&summary->tally)),
             better_chunks(dataset, false).text);
 }
@@ -165,7 +174,7 @@ static void advise_on_filter(struct advice *advice, const struct summary *summar
         return;
     add_tip(advice, count[PHASE_CODEC],
             "%s gains nothing from %s: the ratio is %s, for %u%% of the work. Drop the filter%s.",
-            dataset->name, dataset->filters, figure_ratio(raw, stored).text,
+            subject(dataset).text, dataset->filters, figure_ratio(raw, stored).text,
             percent_of(count[PHASE_CODEC], tally_work(&summary->tally)),
             dataset->element_size > 1 && !strstr(dataset->filters, "shuffle")
                 ? ", or try H5Pset_shuffle before it"
@@ -201,7 +210,8 @@ static void advise_on_transfers(struct advice *advice, const struct summary *sum
     add_tip(advice, time,
             "%s has many tiny transfers: %" PRIu64 ", of %s on average, took %u%% of the time. "
             "Gather them in memory, and move 64 KiB or more in a call.",
-            dataset->name, transfers, figure_bytes(tally_bytes(&dataset->tally) / transfers).text,
+            subject(dataset).text, transfers,
+            figure_bytes(tally_bytes(&dataset->tally) / transfers).text,
             percent_of(time, tally_time(&summary->tally)));
 }
 
@@ -245,14 +255,39 @@ static void advise_on_ranks(struct advice *advice, const struct summary *summary
                 summary->slowest.rank, figure_time(lateness).text);
 }
 
+/* Gives whether there was any. */
+static bool advise_on_dataset(struct advice *advice, const struct summary *summary,
+                              const struct dataset_usage *dataset)
+{
+    size_t before = advice->offered;
+    if (dataset->chunk_bytes > 0)
+        advise_on_chunks(advice, summary, dataset);
+    advise_on_transfers(advice, summary, dataset);
+    return advice->offered > before;
+}
+
+/* A dataset may have a fault that is lost among the others of its kind. */
+static void advise_on_datasets(struct advice *advice, const struct summary *summary)
+{
+    const struct dataset_usage *kinds = summary->datasets[BY_KIND];
+    const struct dataset_usage *datasets = summary->datasets[BY_PATH];
+    bool covered[MAIN_DATASETS] = {0};
+    for (size_t k = 0; k < MAIN_DATASETS && kinds[k].key != 0; k++)
+        if (advise_on_dataset(advice, summary, &kinds[k]))
+            for (size_t i = 0; i < MAIN_DATASETS; i++)
+                covered[i] |= datasets[i].kind == kinds[k].key;
+    for (size_t i = 0; i < MAIN_DATASETS && datasets[i].key != 0; i++)
+        if (!covered[i])
+            (void)advise_on_dataset(advice, summary, &datasets[i]);
+}
+
 void advise(struct advice *out, const struct summary *summary)
 {
-    out->count = 0;
-    for (size_t i = 0; i < MAIN_DATASETS && summary->datasets[i].key != 0; i++) {
-        if (summary->datasets[i].chunk_bytes > 0)
-            advise_on_chunks(out, summary, &summary->datasets[i]);
-        advise_on_transfers(out, summary, &summary->datasets[i]);
-    }
+    out->count = out->offered = 0;
+    /* Nothing is worth changing in a program that hardly waits for the library. */
+    if (tally_time(&summary->tally) / summary->ranks < summary->lifetime / 100)
+        return;
+    advise_on_datasets(out, summary);
     advise_on_flushes(out, summary);
     if (summary->ranks > 1)
         advise_on_ranks(out, summary);

@@ -7,7 +7,7 @@ enum { ADVICE_MAX = 3 };
 
 /* The costliest first. */
 struct advice {
-    size_t count;
+    size_t count, offered;
     struct tip {
         uint64_t cost; /* Nanoseconds, summed over the ranks. */
         char text[768];

@@ -125,15 +125,16 @@ static int compare_shown(const void *first, const void *second)
 static void print_datasets(struct buffer *out, const struct summary *summary)
 {
     static const char others[] = "all others";
+    struct dataset_usage shown[SHOWN_DATASETS];
+    memcpy(shown, summary->datasets[BY_PATH], sizeof shown);
     size_t count = 0, width = strlen(others);
-    for (; count < SHOWN_DATASETS && summary->datasets[count].key != 0; count++)
-        width = max_u64(width, min_u64(strlen(summary->datasets[count].name), NAME_COLUMN_MAX));
+    for (; count < SHOWN_DATASETS && shown[count].key != 0; count++)
+        width = max_u64(width, min_u64(strlen(shown[count].name), NAME_COLUMN_MAX));
     if (count == 0)
         return;
     buffer_print(out, "  %-*s  %15s%10s%7s  chunks\n", (int)width, "dataset", "data", "stored",
                  "ratio");
-    struct dataset_usage shown[SHOWN_DATASETS];
-    qsort(memcpy(shown, summary->datasets, sizeof shown), count, sizeof *shown, compare_shown);
+    qsort(shown, count, sizeof *shown, compare_shown);
     uint64_t rest[2] = {summary->tally.of[COUNT_WRITTEN], summary->tally.of[COUNT_READ]};
     for (size_t i = 0; i < count; i++) {
         print_dataset(out, &shown[i], (int)width);

@@ -9,15 +9,6 @@ struct shortlist {
     struct dataset_usage datasets[CANDIDATES];
 };
 
-static void dataset_merge(struct dataset_usage *into, const struct dataset_usage *other)
-{
-    struct tally tally = into->tally;
-    tally_add(&tally, &other->tally);
-    if (into->key == 0 || (other->key != 0 && other->block_bytes > into->block_bytes))
-        *into = *other;
-    into->tally = tally;
-}
-
 static bool outweighs(const struct dataset_usage *a, const struct dataset_usage *b)
 {
     return b->key == 0 || dataset_usage_compare(&a, &b) < 0;
@@ -30,7 +21,7 @@ static void shortlist_add(struct shortlist *list, const struct dataset_usage *da
     while (at < CANDIDATES - 1 && items[at].key != added.key)
         at++;
     if (items[at].key == added.key)
-        dataset_merge(&added, &items[at]);
+        dataset_usage_merge(&added, &items[at]);
     else if (!outweighs(&added, &items[at]))
         return;
     for (; at > 0 && outweighs(&added, &items[at - 1]); at--)
@@ -62,8 +53,9 @@ static void summary_merge(void *into, const void *from)
     sum->flushes = max_u64(sum->flushes, other->flushes);
     if (is_slower(&other->slowest.tally, &sum->slowest.tally))
         sum->slowest = other->slowest;
-    for (size_t i = 0; i < MAIN_DATASETS; i++)
-        dataset_merge(&sum->datasets[i], &other->datasets[i]);
+    for (size_t grouping = 0; grouping < GROUPINGS; grouping++)
+        for (size_t i = 0; i < MAIN_DATASETS; i++)
+            dataset_usage_merge(&sum->datasets[grouping][i], &other->datasets[grouping][i]);
 }
 
 /* Merges every rank's value into rank zero's, by way of a binomial tree. A rank that has failed
@@ -89,19 +81,25 @@ static status reduce(struct team *team, void *value, size_t size,
     return error_restore(&first);
 }
 
-/* The shortlists only elect the datasets, since they lack what fell off them on the way. */
-static status elect(uint64_t keys[MAIN_DATASETS], struct team *team, const struct usage *usage)
+/* Gives this rank's part of the team's heaviest datasets. The shortlists only elect them, since
+ * they lack what fell off them on the way. */
+static status elect(struct dataset_usage out[MAIN_DATASETS], struct team *team,
+                    const struct table *datasets)
 {
     struct shortlist list = {0};
     const struct dataset_usage *dataset;
-    TABLE_EACH (dataset, &usage->datasets)
+    TABLE_EACH (dataset, datasets)
         if (tally_bytes(&dataset->tally) + dataset->tally.of[COUNT_STORED] > 0)
             shortlist_add(&list, dataset);
     struct failure first = {0};
     (void)error_keep(&first, reduce(team, &list, sizeof list, shortlist_merge));
+    uint64_t keys[MAIN_DATASETS];
     for (size_t i = 0; i < MAIN_DATASETS; i++)
         keys[i] = team->rank == 0 ? list.datasets[i].key : 0;
     (void)error_keep(&first, team_max(team, keys, MAIN_DATASETS));
+    for (size_t i = 0; i < MAIN_DATASETS; i++)
+        if ((dataset = table_find(datasets, keys[i], NULL, NULL)))
+            out[i] = *dataset;
     return error_restore(&first);
 }
 
@@ -114,13 +112,8 @@ status summary_reduce(struct summary *out, struct team *team, const struct usage
                             .flushes = usage->tally.of[COUNT_FLUSHES],
                             .slowest = {team->rank, usage->tally}};
     struct failure first = {0};
-    uint64_t keys[MAIN_DATASETS];
-    (void)error_keep(&first, elect(keys, team, usage));
-    for (size_t i = 0; i < MAIN_DATASETS; i++) {
-        const struct dataset_usage *own = table_find(&usage->datasets, keys[i], NULL, NULL);
-        if (own)
-            out->datasets[i] = *own;
-    }
+    for (size_t grouping = 0; grouping < GROUPINGS; grouping++)
+        (void)error_keep(&first, elect(out->datasets[grouping], team, &usage->datasets[grouping]));
     (void)error_keep(&first, reduce(team, out, sizeof *out, summary_merge));
     return error_restore(&first);
 }

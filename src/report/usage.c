@@ -24,6 +24,20 @@ static uint64_t weight_of(const struct dataset_usage *dataset)
     return tally_work(&dataset->tally) + tally_bytes(&dataset->tally);
 }
 
+void dataset_usage_merge(struct dataset_usage *into, const struct dataset_usage *other)
+{
+    if (other->key == 0)
+        return;
+    struct tally tally = into->tally;
+    tally_add(&tally, &other->tally);
+    bool several =
+        other->several || (into->key != 0 && (into->several || into->path != other->path));
+    if (into->key == 0 || other->block_bytes > into->block_bytes)
+        *into = *other;
+    into->tally = tally;
+    into->several = several;
+}
+
 int dataset_usage_compare(const void *first, const void *second)
 {
     const struct dataset_usage *a = *(struct dataset_usage *const *)first;
@@ -71,10 +85,12 @@ void usage_free(struct usage *usage)
 {
     if (usage == &unrecorded)
         return;
-    struct dataset_usage *dataset;
-    TABLE_EACH (dataset, &usage->datasets)
-        free(dataset);
-    table_free(&usage->datasets);
+    for (size_t grouping = 0; grouping < GROUPINGS; grouping++) {
+        struct dataset_usage *dataset;
+        TABLE_EACH (dataset, &usage->datasets[grouping])
+            free(dataset);
+        table_free(&usage->datasets[grouping]);
+    }
     free(usage->path);
     free(usage);
 }
@@ -101,25 +117,14 @@ void usage_end_call(void)
     call.usage = NULL;
 }
 
-/* The record is no reason to fail a call, or to disturb the failure that it has. */
-static void quietly(status (*step)(void *context), void *context)
+static void measure_block(const struct space *selection)
 {
-    struct failure earlier;
-    earlier.code = OK;
-    (void)error_keep(&earlier, error_latest()->code);
-    if (step(context) != OK) {
-        error_clear();
-        (void)error_restore(&earlier);
-    }
-}
-
-static status measure_block(void *selection)
-{
+    KEEP_FAILURE;
     uint64_t first[MAX_RANK], last[MAX_RANK];
-    TRY(space_bounds(first, last, selection));
+    if (space_bounds(first, last, selection) != OK)
+        return;
     for (unsigned d = 0; d < min_u64(space_extent(selection)->rank, USAGE_RANK_MAX); d++)
         call.block[d] = last[d] - first[d] + 1;
-    return OK;
 }
 
 void usage_note_transfer(const struct dataset *dataset, const struct space *selection,
@@ -132,7 +137,7 @@ void usage_note_transfer(const struct dataset *dataset, const struct space *sele
     profile_count(writing ? COUNT_WRITTEN : COUNT_READ, call.block_bytes);
     memcpy(call.block, dataset->extent.dims, sizeof call.block);
     if (selection && dataset->layout.kind == H5D_CHUNKED)
-        quietly(measure_block, (void *)selection);
+        measure_block(selection);
 }
 
 void usage_note_decode(uint64_t chunk_bytes, uint64_t stored_bytes, bool writing)
@@ -181,6 +186,13 @@ static void describe(struct dataset_usage *out, const struct object *object)
     memcpy(out->max_dims, dataset->extent.max_dims, sizeof out->max_dims);
 }
 
+static uint64_t kind_of(const struct dataset_usage *dataset)
+{
+    uint64_t shape = hash_bytes(dataset->chunk, dataset->rank * sizeof *dataset->chunk);
+    uint64_t sizes = hash_u64(hash_u64(dataset->chunk_bytes) + dataset->element_size);
+    return (hash_u64(shape + sizes) ^ hash_bytes(dataset->filters, strlen(dataset->filters))) | 1;
+}
+
 static status forget_lighter_half(struct table *datasets)
 {
     AUTO_FREE VECTOR(struct dataset_usage *) all = {0};
@@ -195,37 +207,53 @@ static status forget_lighter_half(struct table *datasets)
     return OK;
 }
 
-struct newcomer {
-    struct usage *usage;
-    const struct object *object;
-    uint64_t key;
-    struct dataset_usage *added;
-};
-
-static status add_dataset(void *context)
+/* NULL if there is no memory. */
+static struct dataset_usage *add_dataset(struct table *datasets, const struct dataset_usage *model,
+                                         uint64_t key)
 {
-    struct newcomer *newcomer = context;
-    struct table *datasets = &newcomer->usage->datasets;
-    if (datasets->count >= DATASETS_MAX)
-        TRY(forget_lighter_half(datasets));
-    AUTO_FREE struct dataset_usage *dataset = calloc(1, sizeof *dataset);
-    REQUIRE_MEMORY(dataset);
-    dataset->key = newcomer->key;
-    describe(dataset, newcomer->object);
-    TRY(table_add(datasets, dataset->key, dataset));
-    newcomer->added = TAKE(dataset);
-    return OK;
+    KEEP_FAILURE;
+    AUTO_FREE struct dataset_usage *dataset = malloc(sizeof *dataset);
+    if (!dataset || (datasets->count >= DATASETS_MAX && forget_lighter_half(datasets) != OK))
+        return NULL;
+    *dataset = *model;
+    dataset->key = key;
+    dataset->tally = (struct tally){0};
+    dataset->block_bytes = 0;
+    return table_add(datasets, key, dataset) == OK ? TAKE(dataset) : NULL;
 }
 
 /* By path, because an object's key changes at its first commit. */
-static struct dataset_usage *find_dataset(struct usage *usage, const struct object *object)
+static struct dataset_usage *find_dataset(struct table *datasets, const struct object *object)
 {
     const char *path = object_path(object);
-    struct newcomer newcomer = {usage, object, hash_bytes(path, strlen(path)) | 1, NULL};
-    struct dataset_usage *found = table_find(&usage->datasets, newcomer.key, NULL, NULL);
-    if (!found)
-        quietly(add_dataset, &newcomer);
-    return found ? found : newcomer.added;
+    uint64_t key = hash_bytes(path, strlen(path)) | 1;
+    struct dataset_usage *found = table_find(datasets, key, NULL, NULL);
+    if (found)
+        return found;
+    struct dataset_usage model = {.path = key};
+    describe(&model, object);
+    model.kind = kind_of(&model);
+    return add_dataset(datasets, &model, key);
+}
+
+static struct dataset_usage *find_kind(struct table *kinds, const struct dataset_usage *dataset)
+{
+    struct dataset_usage *kind = table_find(kinds, dataset->kind, NULL, NULL);
+    if (!kind)
+        return add_dataset(kinds, dataset, dataset->kind);
+    kind->several |= kind->path != dataset->path;
+    return kind;
+}
+
+static void add_job(struct dataset_usage *dataset, const struct tally *job, uint64_t block_bytes)
+{
+    if (!dataset)
+        return;
+    tally_add(&dataset->tally, job);
+    if (block_bytes > dataset->block_bytes) {
+        dataset->block_bytes = block_bytes;
+        memcpy(dataset->block, call.block, sizeof dataset->block);
+    }
 }
 
 void usage_end_job(struct usage *usage, const struct object *object)
@@ -241,12 +269,8 @@ void usage_end_job(struct usage *usage, const struct object *object)
     /* A call may use several files, as a virtual dataset does. */
     tally_add(usage == call.usage ? &call.tally : &usage->tally, &job);
 
-    struct dataset_usage *dataset = find_dataset(usage, object);
-    if (!dataset)
-        return;
-    tally_add(&dataset->tally, &job);
-    if (block_bytes > dataset->block_bytes) {
-        dataset->block_bytes = block_bytes;
-        memcpy(dataset->block, call.block, sizeof dataset->block);
-    }
+    struct dataset_usage *dataset = find_dataset(&usage->datasets[BY_PATH], object);
+    add_job(dataset, &job, block_bytes);
+    if (dataset)
+        add_job(find_kind(&usage->datasets[BY_KIND], dataset), &job, block_bytes);
 }

@@ -13,7 +13,9 @@ enum { USAGE_NAME_SIZE = 128, USAGE_FILTERS_SIZE = 64, USAGE_RANK_MAX = 8 };
 
 /* Plain bytes, so that ranks can send it. */
 struct dataset_usage {
-    uint64_t key; /* A hash of its path, which is never zero. */
+    uint64_t key;        /* One of the next two, or zero for no dataset. */
+    uint64_t path, kind; /* Hashes of its path, and of its chunks, filters and element size. */
+    bool several;        /* It adds up datasets of one kind, and has the name of one. */
     struct tally tally;
     char name[USAGE_NAME_SIZE]; /* The end of a longer one. */
     char filters[USAGE_FILTERS_SIZE];
@@ -30,16 +32,22 @@ static inline uint64_t tally_bytes(const struct tally *tally)
     return tally->of[COUNT_WRITTEN] + tally->of[COUNT_READ];
 }
 
+/* Adds the other's costs. The description is that of the one with the largest transfer. */
+void dataset_usage_merge(struct dataset_usage *into, const struct dataset_usage *other);
+
 /* Sorts pointers to datasets, those that matter most first. A byte weighs as much as a nanosecond.
  */
 int dataset_usage_compare(const void *first, const void *second);
 
+/* Each cost is kept twice, as a file with a dataset for each step has none that stands out. */
+enum grouping { BY_PATH, BY_KIND, GROUPINGS };
+
 struct usage {
     char *path; /* NULL if there was no memory, and then nothing is recorded. */
     uint64_t opened;
-    struct tally tally;    /* The datasets' included. */
-    uint64_t flush_time;   /* Of the calls that flushed it. */
-    struct table datasets; /* By key. When there are too many, the lightest are forgotten. */
+    struct tally tally;               /* The datasets' included. */
+    uint64_t flush_time;              /* Of the calls that flushed it. */
+    struct table datasets[GROUPINGS]; /* When there are too many, the lightest are forgotten. */
 };
 
 /* Starts the stopwatch if need be, and a file's record. It never fails, since the other ranks will

@@ -137,7 +137,11 @@ class Advice(unittest.TestCase):
         return report
 
     def test_tiny_chunks(self) -> None:
-        self.expect("tiny_chunks", r"^/data has tiny chunks: 98304 of 64 B .* such as 384x1024\.$")
+        self.expect("tiny_chunks", r"^/data has tiny chunks: 24576 of 256 B .* such as 384x1024\.$")
+
+    def test_tiny_chunks_in_many_datasets(self) -> None:
+        pattern = r"^/step 0, with the datasets like it, has tiny chunks: 30720 of 128 B .* 96x256"
+        self.expect("tiny_steps", pattern, 2)
 
     def test_huge_chunks(self) -> None:
         self.expect("huge_chunks", r"^/data has huge chunks, of 32.0 MiB.* such as 512x1024\.$")
@@ -151,7 +155,8 @@ class Advice(unittest.TestCase):
         self.expect("rewrites", pattern)
 
     def test_partial_reads(self) -> None:
-        self.expect("partial_reads", r"chunks of 2.00 MiB: reading 4.00 KiB meant decoding 32.0 MiB")
+        pattern = r"chunks of 2.00 MiB: reading 4.00 KiB meant decoding 32.0 MiB"
+        self.expect("partial_reads", pattern)
 
     def test_useless_filter(self) -> None:
         self.expect("useless_filter", r"^/data gains nothing from szip: the ratio is (1.00|0.9\d)")

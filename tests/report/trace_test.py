@@ -37,7 +37,8 @@ def nest(spans: list[Span]) -> list[Span]:
 
 def read_spans(events: list[Span]) -> list[Span]:
     """A span that never ended has an infinite end."""
-    spans, unended = [], []
+    spans: list[Span] = []
+    unended: list[Span] = []
     for event in events:
         if event["ph"] == "E":
             span = unended.pop()

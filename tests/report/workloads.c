@@ -87,7 +87,17 @@ static void healthy(void)
 
 static void tiny_chunks(void)
 {
-    write_all(create("data", 1536, 1024, 4, 4, DEFLATE), 1536, WRITE);
+    write_all(create("data", 1536, 1024, 4, 16, DEFLATE), 1536, WRITE);
+}
+
+/* No dataset stands out. */
+static void tiny_steps(void)
+{
+    char name[32];
+    for (int step = 0; step < 40; step++) {
+        EXPECT(snprintf(name, sizeof name, "step %d", step) > 0, "no name");
+        write_all(create(name, 96, 256, 4, 8, DEFLATE), 96, WRITE);
+    }
 }
 
 static void huge_chunks(void)
@@ -233,14 +243,23 @@ static const struct workload {
     const char *name;
     void (*run)(void);
 } workloads[] = {
-    WORKLOAD(healthy),        WORKLOAD(tiny_chunks),
-    WORKLOAD(huge_chunks),    WORKLOAD(cut_chunks),
-    WORKLOAD(rewrites),       WORKLOAD(partial_reads),
-    WORKLOAD(useless_filter), WORKLOAD(tiny_transfers),
-    WORKLOAD(flushes),        WORKLOAD(late_rank),
-    WORKLOAD(heavy_rank),     WORKLOAD(many_datasets),
-    WORKLOAD(many_files),     WORKLOAD(two_files),
-    WORKLOAD(direct_chunks),  {NULL, NULL},
+    WORKLOAD(healthy),
+    WORKLOAD(tiny_chunks),
+    WORKLOAD(tiny_steps),
+    WORKLOAD(huge_chunks),
+    WORKLOAD(cut_chunks),
+    WORKLOAD(rewrites),
+    WORKLOAD(partial_reads),
+    WORKLOAD(useless_filter),
+    WORKLOAD(tiny_transfers),
+    WORKLOAD(flushes),
+    WORKLOAD(late_rank),
+    WORKLOAD(heavy_rank),
+    WORKLOAD(many_datasets),
+    WORKLOAD(many_files),
+    WORKLOAD(two_files),
+    WORKLOAD(direct_chunks),
+    {NULL, NULL},
 };
 
 int main(int count, char **arguments)
