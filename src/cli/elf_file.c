@@ -136,11 +136,11 @@ bool elf_defines(const struct elf_file *file, const char *symbol)
 
 bool elf_holds_hdf5(const struct elf_file *file)
 {
-    if (elf_defines(file, "H5check_version"))
+    if (elf_defines(file, "H5check_version") && !elf_defines(file, "tutti_inside"))
         return true;
     /* Stock's default driver truncates files, and names that function in its error messages.
-     * Looking for the call first spares most files a search of all their constants. */
-    /* Kept out of the constants, or the tutti command would find it in its own. */
+     * Looking for the call first spares most files a search of all their constants. The name
+     * is kept out of ours, or the tutti command would find it in itself. */
     __attribute__((section(".data"))) static char function_name[] = "_sec2_truncate";
     bool may_truncate = !elf_text(file, DT_NEEDED) || has_symbol(file, "ftruncate", false) ||
                         has_symbol(file, "ftruncate64", false);
