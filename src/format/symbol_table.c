@@ -153,21 +153,18 @@ status symbol_table_verify(const struct symbol_table *table)
 {
     struct local_heap names = table->names;
     TRY(local_heap_verify(&names));
-    struct btree1_walk walk = {.tree = &table->tree};
-    const char *first = "", *last = "";
-    for (struct node node = {0}; node.address != ADDR_UNDEF;) {
-        TRY(next_node(&node, &walk));
-        for (size_t i = 0; i < node.count; i++) {
-            struct link link;
-            TRY(decode_entry(&link, table, &node, i));
-            REQUIRE(strcmp(last, link.name) < 0, E_CORRUPT,
-                    "symbol table node at address %" PRIu64 " has \"%.100s\" out of order",
-                    node.address, link.name);
-            last = link.name;
-            first = i == 0 ? last : first;
+    AUTO_FREE link_list links = {0};
+    const char *last = "";
+    for (struct symbol_walk walk = symbol_table_walk(table); !walk.has_ended; links.count = 0) {
+        TRY(symbol_table_next(&links, &walk));
+        VECTOR_EACH (link, &links) {
+            REQUIRE(strcmp(last, link->name) < 0, E_CORRUPT,
+                    "symbol table at address %" PRIu64 " has \"%.100s\" out of order",
+                    table->tree.address, link->name);
+            last = link->name;
         }
-        if (node.count > 0)
-            TRY(verify_keys(&walk, &names, first, last));
+        if (links.count > 0)
+            TRY(verify_keys(&walk.nodes, &names, links.items[0].name, last));
     }
     return OK;
 }

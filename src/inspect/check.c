@@ -32,8 +32,9 @@ void check_find(struct check *check, enum severity severity, const char *format,
 
 static void record(struct check *check, status result)
 {
-    check_find(check, survey_is_damage(result) ? SEVERITY_DAMAGED : SEVERITY_UNVERIFIED, "%s",
-               error_latest()->text);
+    check_find(check, survey_is_damage(result) ? SEVERITY_DAMAGED : SEVERITY_UNVERIFIED, "%s%s",
+               error_latest()->text,
+               result == E_UNSUPPORTED ? " (damage, or a format that Tutti does not know)" : "");
 }
 
 /* What fails once the check has stopped is only an echo of that. */
@@ -79,8 +80,10 @@ static void check_objects(struct check *check)
     check_passes(check, check_follow(check, "", check->survey.file->superblock.root));
     for (size_t i = 0; i < check->queue.count && !check_has_stopped(check); i++) {
         check->subject = (struct subject){.site = check->queue.items[i]};
+        uint64_t known = check->counts[SEVERITY_DAMAGED];
         check_object(check);
-        medium_trim(check->medium);
+        (void)error_keep(&check->stop,
+                         survey_move_on(&check->survey, check->counts[SEVERITY_DAMAGED] > known));
     }
     check_waiting_chunks(check);
 }

@@ -20,17 +20,16 @@ static status check_old_fill(struct check *check, const struct header *header)
     return fill_decode(&fill, body, true);
 }
 
-/* The decoder has no need of the level, but other libraries refuse a wrong one. */
-static status check_filters(const struct pipeline *pipeline)
+/* The decoders take any value for these, but other libraries refuse a wrong one. */
+static bool has_possible_settings(const struct filter_step *step)
 {
-    enum { DEFLATE_LEVEL_MAX = 9 };
-    for (size_t i = 0; i < pipeline->count; i++) {
-        const struct filter_step *step = &pipeline->steps[i];
-        REQUIRE(step->id != H5Z_FILTER_DEFLATE ||
-                    (step->value_count == 1 && step->values[0] <= DEFLATE_LEVEL_MAX),
-                E_CORRUPT, "the deflate filter has an impossible level");
-    }
-    return OK;
+    enum { DEFLATE_LEVEL_MAX = 9, IS_FLOAT = 3, IS_SIGNED = 5, IS_BIG_ENDIAN = 6 };
+    const unsigned *values = step->values;
+    if (step->id == H5Z_FILTER_DEFLATE)
+        return step->value_count == 1 && values[0] <= DEFLATE_LEVEL_MAX;
+    if (step->id == H5Z_FILTER_SCALEOFFSET && step->value_count > IS_BIG_ENDIAN)
+        return (values[IS_FLOAT] | values[IS_SIGNED] | values[IS_BIG_ENDIAN]) <= 1;
+    return true;
 }
 
 static status check_definition(struct dataset **out, struct check *check,
@@ -47,7 +46,10 @@ static status check_definition(struct dataset **out, struct check *check,
             "the dataset has filters but no chunks");
     REQUIRE(layout->kind != H5D_COMPACT || layout->compact.size == dataset_unit_size(dataset),
             E_CORRUPT, "the compact data is too long");
-    return check_filters(&dataset->pipeline);
+    for (size_t i = 0; i < dataset->pipeline.count; i++)
+        REQUIRE(has_possible_settings(&dataset->pipeline.steps[i]), E_CORRUPT,
+                "filter %d has impossible settings", dataset->pipeline.steps[i].id);
+    return OK;
 }
 
 static status check_contiguous(struct check *check, const struct dataset *dataset)

@@ -227,14 +227,18 @@ static bool is_unlinked_object(struct check *check, uint64_t address)
 {
     CLEANUP(header_free) struct header header;
     enum object_kind kind;
-    medium_trim(check->medium);
-    return header_read(&header, check->medium, address) == OK && header_kind(&kind, &header) == OK;
+    bool is_object =
+        header_read(&header, check->medium, address) == OK && header_kind(&kind, &header) == OK;
+    (void)error_keep(&check->stop, survey_move_on(&check->survey, true));
+    return is_object;
 }
 
 void check_referrals(struct check *check)
 {
     struct subject noted = {0}, damaged = {0};
     VECTOR_EACH (referral, &check->referrals) {
+        if (check_has_stopped(check))
+            return;
         check->subject = referral->from;
         if (survey_find(&check->survey, referral->target) || referral->from.site == damaged.site)
             continue;

@@ -1,4 +1,6 @@
 /* tutti ls. */
+#include <stdio.h>
+
 #include "base/checked.h"
 #include "inspect/ls.h"
 #include "inspect/text.h"
@@ -34,6 +36,9 @@ int main(int count, char **arguments)
         result = error_restore(&survey.flaw);
     if (result == OK)
         return command_finish(faults);
+    (void)fflush(stdout); /* The cause comes last. command_finish sees a failure. */
     text_complain(file, error_latest()->text);
-    return survey_is_damage(result) && result != E_NOT_FOUND ? EXIT_DAMAGED : EXIT_UNABLE;
+    if (result == E_IO || result == E_NOT_FOUND)
+        return EXIT_UNABLE;
+    return command_finish(survey_is_damage(result) ? EXIT_DAMAGED : EXIT_UNABLE);
 }

@@ -18,7 +18,7 @@ struct frame {
 struct walk {
     struct survey *survey;
     const struct listing_style *style;
-    bool with_attributes;
+    bool with_attributes, has_stopped;
     VECTOR(struct frame) frames;
     struct buffer out, scratch;
     uint64_t items;
@@ -177,6 +177,9 @@ static status list_link(struct walk *walk, const struct site *parent, struct lin
     CLEANUP(visit_free)
     struct visit visit = {.item = {.site = &named, .depth = walk->frames.count, .link = &link}};
     status result = describe(&visit, walk);
+    /* What the item needs has been copied out of the cache. */
+    walk->has_stopped = survey_move_on(walk->survey, result != OK) != OK;
+    result = walk->has_stopped ? E_CORRUPT : result;
     if (result != OK) {
         visit.item.fault = error_latest()->text;
         if (walk->faults != EXIT_DAMAGED)
@@ -185,7 +188,6 @@ static status list_link(struct walk *walk, const struct site *parent, struct lin
     text_put(&walk->out, walk->items++ > 0 ? walk->style->between : "");
     walk->style->print(&walk->out, &walk->scratch, &visit.item);
     TRY(buffer_status(&walk->scratch));
-    medium_trim(&walk->survey->file->medium);
     return text_emit(&walk->out);
 }
 
@@ -200,7 +202,7 @@ status ls_walk(enum exit_status *faults, struct survey *survey, const char *path
     if (style->begin)
         style->begin(&walk.out, survey->file->path);
     TRY(list_link(&walk, parent, start));
-    while (walk.frames.count > 0 && survey_spend(survey, 0) == OK) {
+    while (walk.frames.count > 0 && !walk.has_stopped) {
         struct frame *frame = &walk.frames.items[walk.frames.count - 1];
         if (frame->next == frame->links.count)
             leave_group(&walk);

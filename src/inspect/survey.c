@@ -71,6 +71,16 @@ status survey_spend(struct survey *survey, uint64_t size)
     return OK;
 }
 
+status survey_move_on(struct survey *survey, bool failed)
+{
+    enum { READ_AHEAD = 256 * KIB };
+    struct medium *medium = &survey->file->medium;
+    uint64_t growth = medium_census(medium).bytes - survey->cached;
+    medium_trim(medium);
+    survey->cached = medium_census(medium).bytes;
+    return survey_spend(survey, failed && growth > READ_AHEAD ? growth : 0);
+}
+
 status survey_add(struct site **out, struct survey *survey, const struct site *parent,
                   const char *name, uint64_t address)
 {

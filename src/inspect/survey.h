@@ -22,7 +22,7 @@ struct survey {
     struct stat as_opened;
     struct table sites; /* By address. */
     struct pool pool;
-    uint64_t spent;
+    uint64_t spent, cached;
     struct failure flaw; /* Damage to the superblock that leaves the root within reach. */
 };
 
@@ -39,6 +39,10 @@ bool survey_is_damage(status code);
 /* Counts bytes that the file must hold. Structures that share their parts could make the work
  * grow without bound, so this fails once the total is several times the file. */
 MUST_CHECK status survey_spend(struct survey *survey, uint64_t size);
+
+/* Call this after each object, to bound the cache. A structure that `failed` has no known size, so
+ * what it made the cache grow by is spent in its place. */
+MUST_CHECK status survey_move_on(struct survey *survey, bool failed);
 
 static inline struct site *survey_find(const struct survey *survey, uint64_t address)
 {

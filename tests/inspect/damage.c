@@ -1,6 +1,7 @@
 /* Plants each kind of damage in stock's specimens. tutti check must name the object and the cause.
  * Offsets into structures are those of the format specification, with 8-byte addresses. */
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "base/checked.h"
 #include "patient.h"
@@ -103,7 +104,7 @@ static void finds_damaged_chunks(void **state)
     expect(1, VICTIM "100 of 100 chunks*");
     admit("old_chunks.h5");
     put(last("deflate") + 8, 10, 4);
-    expect(1, VICTIM "*deflate filter has an impossible level");
+    expect(1, VICTIM "*filter 1 has impossible settings");
 }
 
 static void finds_truncation(void **state)
@@ -186,7 +187,7 @@ static void finds_keys_out_of_order(void **state)
     uint64_t node = last("SNOD"), name = get(node + 8, 8);
     put(node + 8, get(node + 48, 8), 8);
     put(node + 48, name, 8);
-    expect(1, VICTIM "symbol table node at " ADDRESS " *out of order", node);
+    expect(1, VICTIM "symbol table at *out of order");
     admit("symbols.h5");
     uint64_t root = get(message_of("victim", MESSAGE_SYMBOL_TABLE), 8);
     put(root + 40, 8, 8);
@@ -314,6 +315,15 @@ static void is_not_trapped(void **state)
     admit("links.h5");
     put_sealed(last("BTHD"), last("BTHD") + 26, (uint64_t)1 << 60, 8);
     expect(1, VICTIM "*more records than there is room for");
+    admit("crowd.h5");
+    uint64_t data = get(message_of("victim", MESSAGE_LAYOUT) + 2, 8);
+    for (int i = 0; i < 300; i++) {
+        char name[16];
+        assert_true(snprintf(name, sizeof name, "n%04d", i) > 0);
+        put(message_of(name, MESSAGE_LAYOUT) + 2, data, 8);
+    }
+    expect(1, "damaged: its structures use the same bytes many times over*");
+    expect_also("damaged: /n0007: *the data overlaps*");
 }
 
 int main(void)

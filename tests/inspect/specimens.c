@@ -254,6 +254,14 @@ static void write_deep(hid_t file)
     }
 }
 
+/* Room to point many headers at one large block. */
+static void write_crowd(hid_t file)
+{
+    add_dataset(file, "victim", H5T_STD_I32LE, line_of(VALUES), H5P_DEFAULT, numbers);
+    for (int i = 0; i < 300; i++)
+        add_dataset(file, numbered(i), H5T_STD_I32LE, line_of(VALUES), H5P_DEFAULT, NULL);
+}
+
 enum { OLD = 1, SHARED = 2, PERSISTENT = 4, FAMILY = 8, SPLIT = 16 };
 
 static const struct specimen {
@@ -281,6 +289,7 @@ static const struct specimen {
     {"foreign.h5", write_foreign, 0},
     {"tour.h5", write_tour, OLD},
     {"names.h5", write_names, OLD},
+    {"crowd.h5", write_crowd, OLD},
     {"deep.h5", write_deep, 0},
     {"family%d.h5", write_deflated, FAMILY},
     {"split", write_deflated, SPLIT},
