@@ -75,6 +75,10 @@ status conversion_run_in_place(const struct conversion *conversion, void *elemen
             "%zu elements do not fit in memory", count);
     if (count == 0)
         return OK;
+    const struct step *step = sole_step(conversion);
+    if (step && step->repeat == 1 && step->registered && registered_is_plain(step->registered))
+        return registered_run(step->registered, elements, count,
+                              context ? context->list : H5P_DEFAULT);
     /* Allocations can be undone only within one run. */
     size_t block =
         type_uses_heap(conversion->to)

@@ -99,15 +99,6 @@ static status add_step(struct conversion *plan, struct step step)
     return result;
 }
 
-/* The one step that converts every byte of an element, or NULL. */
-static struct step *sole_step(const struct conversion *plan)
-{
-    struct step *step = plan->steps.items;
-    bool whole = plan->steps.count == 1 && step->repeat * step->to_size == plan->to->size &&
-                 step->repeat * step->from_size == plan->from->size;
-    return whole ? step : NULL;
-}
-
 /* As in stock, a change of sign along with the byte order keeps the bits rather than saturating. */
 static bool only_swaps(const struct type *to, const struct type *from)
 {

@@ -62,11 +62,31 @@ static status move_values(const struct conversion *conversion, struct span span,
     return step_copy(&(struct step){.to_size = size, .from_size = size}, span, NULL);
 }
 
+bool registered_is_plain(const struct registered *registered)
+{
+    return !registered->load && !registered->store && registered->background == H5T_BKG_NO;
+}
+
+status registered_run(const struct registered *registered, uint8_t *values, size_t count,
+                      hid_t list)
+{
+    struct converter_call call = {registered->to, registered->from, values, NULL, count, list};
+    return type_services.converter_run(registered->converter, &call);
+}
+
 status step_registered(const struct step *step, struct span span, struct run *run)
 {
     const struct registered *registered = step->registered;
     size_t to_size = registered->to->size;
     size_t from_size = registered->from->size;
+    if (registered_is_plain(registered) && span.to_stride == to_size && to_size >= from_size) {
+        struct span in = {span.to, span.from, from_size, span.from_stride, span.count};
+        TRY(move_values(NULL, in, from_size, run));
+        status converted = registered_run(registered, span.to, span.count, run->context->list);
+        if (converted != OK) /* What is left there might be taken for pointers. */
+            memset(span.to, 0, span.count * to_size);
+        return converted;
+    }
     AUTO_FREE uint8_t *values = calloc(span.count, max_u64(to_size, from_size));
     REQUIRE_MEMORY(values);
     AUTO_FREE uint8_t *background = NULL;

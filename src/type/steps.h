@@ -53,6 +53,12 @@ struct registered {
 MUST_CHECK status registered_find(struct registered **out, struct type *to, struct type *from);
 void registered_free(struct registered *registered); /* NULL is allowed. */
 
+/* Whether the function needs nothing but the values, and so can work where they lie. */
+bool registered_is_plain(const struct registered *registered);
+
+MUST_CHECK status registered_run(const struct registered *registered, uint8_t *values, size_t count,
+                                 hid_t list);
+
 struct step;
 typedef status step_function(const struct step *step, struct span span, struct run *run);
 typedef void number_loop(const struct span *span);
@@ -74,6 +80,15 @@ struct conversion {
     VECTOR(struct step) steps;
     bool keeps_destination, needs_caller;
 };
+
+/* The one step that converts every byte of an element, or NULL. */
+static inline struct step *sole_step(const struct conversion *plan)
+{
+    struct step *step = plan->steps.items;
+    bool whole = plan->steps.count == 1 && step->repeat * step->to_size == plan->to->size &&
+                 step->repeat * step->from_size == plan->from->size;
+    return whole ? step : NULL;
+}
 
 MUST_CHECK status run_steps(const struct conversion *conversion, struct span span, struct run *run);
 

@@ -3,6 +3,7 @@
 #include <lz4.h>
 #include <zstd.h>
 
+#include "filter/lz_block.h"
 #include "filter/shuffle.h"
 #include "filter_samples.h"
 
@@ -126,6 +127,55 @@ static void blosclz_reaches_the_edges_of_its_distances(void **state)
     }
 }
 
+/* Fresh bytes, and copies of every length from near and far, up to the very end. */
+static struct buffer patchwork(size_t size)
+{
+    struct buffer plane = sample_make(SAMPLE_NOISE, size, 1);
+    size_t longest = (size_t)32 << sample_random(8), fresh = (size_t)1 << sample_random(10);
+    for (size_t at = 1; at < size; at += sample_random(fresh)) {
+        size_t distance = 1 + sample_random(min_u64(at, (size_t)1 << sample_random(18)));
+        for (size_t end = min_u64(size, at + sample_random(longest)); at < end; at++)
+            plane.data[at] = plane.data[at - distance];
+    }
+    return plane;
+}
+
+static void long_matches_decode(void **state)
+{
+    (void)state;
+    size_t total = 0, packed_total = 0;
+    for (size_t round = 0; round < 600; round++) {
+        AUTO_BUFFER struct buffer plane = patchwork(1 + sample_random(round % 2 ? 300 : 200000));
+        size_t room = round % 5 ? 2 * plane.size + 200 : 1 + sample_random(plane.size);
+        AUTO_BUFFER struct buffer packed = sample_make(SAMPLE_ZEROS, room, 1);
+        for (int lz4 = 0; lz4 < 2; lz4++) {
+            AUTO_BUFFER struct buffer out = sample_make(SAMPLE_ZEROS, plane.size, 1);
+            size_t size = (lz4 ? lz4_block_encode_long : blosclz_block_encode_long)(
+                (struct room){packed.data, room}, buffer_bytes(&plane));
+            assert_true(size > 0 || room <= plane.size);
+            if (size == 0)
+                continue;
+            assert_true((lz4 ? lz4_block_decode : blosclz_block_decode)(
+                (struct room){out.data, out.size}, (struct bytes){packed.data, size}));
+            assert_same_bytes(buffer_bytes(&out), buffer_bytes(&plane));
+            total += plane.size;
+            packed_total += size;
+        }
+    }
+    assert_true(packed_total < total / 2);
+}
+
+static void c_blosc_reads_long_matches_beside_noise(void **state)
+{
+    for (unsigned round = 0; round < 40; round++) {
+        AUTO_BUFFER struct buffer plane = patchwork(8192 + sample_random(200000));
+        AUTO_BUFFER struct buffer chunk = sample_make(SAMPLE_NOISE, 4 * plane.size, 1);
+        for (size_t i = 0; i < plane.size; i++)
+            chunk.data[4 * i + 3] = plane.data[i];
+        check_blosc(buffer_bytes(&chunk), 4, 5, 1, round % 2 ? BLOSC_BLOSCLZ : BLOSC_LZ4, *state);
+    }
+}
+
 static void blosc_is_about_as_small_as_c_blosc(void **state)
 {
     for (unsigned i = 0; i < 2 * SAMPLE_MIXED; i++) {
@@ -199,6 +249,8 @@ int main(void)
         cmocka_unit_test(fletcher32_matches_its_definition),
         cmocka_unit_test(c_blosc_and_we_read_each_other),
         cmocka_unit_test(blosclz_reaches_the_edges_of_its_distances),
+        cmocka_unit_test(long_matches_decode),
+        cmocka_unit_test(c_blosc_reads_long_matches_beside_noise),
         cmocka_unit_test(blosc_is_about_as_small_as_c_blosc),
         cmocka_unit_test(lz4_matches_liblz4),
         cmocka_unit_test(zstd_matches_libzstd),
