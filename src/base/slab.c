@@ -7,7 +7,7 @@
 enum { GRAIN = 16, SLAB_BYTES = 32 * KIB - 64, QUARRY_BYTES = 2 * MIB, QUARRIES = 0 };
 
 /* The sanitizer can only watch blocks that come from malloc. */
-#ifdef __SANITIZE_ADDRESS__
+#if defined __SANITIZE_ADDRESS__ || defined FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
 enum { SIZES = 1 };
 #else
 enum { SIZES = 128 };

@@ -9,7 +9,8 @@ sanitize := -fsanitize=address,undefined -fno-sanitize-recover=all
 VPATH := $(root)
 
 sources := $(patsubst $(root)/%,%,$(wildcard $(root)/src/*/*.c))
-library := $(patsubst %.c,%.o,$(filter-out src/cli/% src/highlevel/% src/api/abi_310.c,$(sources)))
+apart := src/cli/% src/highlevel/% src/inspect/% src/repack/% src/api/abi_310.c
+library := $(patsubst %.c,%.o,$(filter-out $(apart),$(sources)))
 walker := $(addprefix tests/corpus/describe,.o _types.o _values.o) tests/fuzz/read_file.o
 samples := tests/corpus/samples.c tests/corpus/settings.c
 

@@ -3,11 +3,7 @@
 checks=$root/tests/clients/checks
 flags=(-I"$stock/include" -L"$stock/lib" "-Wl,--disable-new-dtags,-rpath,$stock/lib")
 
-# Only a recent gfortran reads the modules of conda-forge's HDF5 2.x. It reads the older ones too.
-compiler=$(dirname "$stock")/gfortran-15
-[[ -x $compiler/bin/gfortran ]] || micromamba create -y -q -p "$compiler" -c conda-forge gfortran=15
-"$compiler/bin/gfortran" -o fortran "$checks/bindings.f90" "${flags[@]}" \
-    -lhdf5_hl_fortran -lhdf5_fortran -lhdf5 -lmpi_mpifh
+stock_compile_fortran "$stock" -o fortran "$checks/bindings.f90" -lhdf5_hl_fortran
 c++ -DOMPI_SKIP_MPICXX -o cpp "$checks/bindings.cpp" "${flags[@]}" \
     -lhdf5_hl_cpp -lhdf5_cpp -lhdf5_hl -lhdf5 -lstdc++
 
