@@ -61,6 +61,7 @@ void observe_identifier(hid_t id)
     if (!has_object)
         return;
     usage_note_file(location->object->file->usage);
+    usage_note_path(location->object->file->usage, location->object);
     trace_note(NOTE_FILE, location->object->file->path);
     trace_note(NOTE_OBJECT, location->path);
     if (id_kind(id) == H5I_ATTR) {

@@ -46,17 +46,26 @@ static struct {
     struct span spans[DEPTH_MAX];
 } trace;
 
+static _Thread_local volatile unsigned holds;
+
+/* A signal handler that interrupts the trace and then exits must not wait for the mutex. */
+static bool is_usable(void)
+{
+    return state != OFF && holds == 0;
+}
+
 /* A default mutex reports errors only when misused. */
 static void lock(void)
 {
-    if (pthread_mutex_lock(&mutex) != 0)
+    if (holds++ == 0 && pthread_mutex_lock(&mutex) != 0)
         abort();
 }
 
 static void unlock(void)
 {
-    if (pthread_mutex_unlock(&mutex) != 0)
+    if (holds == 1 && pthread_mutex_unlock(&mutex) != 0)
         abort();
+    holds--;
 }
 
 static void put(const char *text)
@@ -171,7 +180,7 @@ static void flush_locked(void)
 
 void trace_flush(void)
 {
-    if (state != ON)
+    if (!is_usable())
         return;
     lock();
     flush_locked();
@@ -280,7 +289,7 @@ void trace_start(const char *path)
 /* Exit handlers that run later still have their calls written. */
 __attribute__((destructor)) static void finish(void)
 {
-    if (state != ON)
+    if (!is_usable())
         return;
     lock();
     trace.unattended = true;
@@ -290,7 +299,7 @@ __attribute__((destructor)) static void finish(void)
 
 bool trace_begin(const char *name, enum trace_kind kind, uint64_t now)
 {
-    if (state == OFF || trace.depth == DEPTH_MAX)
+    if (!is_usable() || trace.depth == DEPTH_MAX)
         return false;
     lock();
     if (state == FORKED)
@@ -323,7 +332,7 @@ void trace_end(uint64_t now, const char *failure)
 
 void trace_note(enum trace_note note, const char *text)
 {
-    if (state != ON || !text)
+    if (!is_usable() || !text)
         return;
     lock();
     size_t depth = trace.depth;

@@ -72,7 +72,8 @@ static status write_lines(int descriptor, uint64_t position, uint64_t size, stru
     if (error_keep(&first, write_all(descriptor, position, lines)) &&
         error_keep(&first, close_array(descriptor, position + lines.size, size)))
         return OK;
-    (void)error_keep(&first, close_array(descriptor, position, position > 0 ? UINT64_MAX : 0));
+    if (ftruncate(descriptor, (off_t)position) == 0 && position > 0)
+        (void)error_keep(&first, close_array(descriptor, position, position));
     return error_restore(&first);
 }
 

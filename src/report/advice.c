@@ -41,6 +41,11 @@ __attribute__((format(printf, 3, 4))) static void add_tip(struct advice *advice,
     va_end(arguments);
 }
 
+static uint64_t excess(uint64_t a, uint64_t b)
+{
+    return a - min_u64(a, b);
+}
+
 static bool is_large(uint64_t cost, uint64_t whole)
 {
     return percent_of(cost, whole) >= LARGE_SHARE;
@@ -184,10 +189,9 @@ static void advise_on_filter(struct advice *advice, const struct summary *summar
 static void advise_on_chunks(struct advice *advice, const struct summary *summary,
                              const struct dataset_usage *dataset)
 {
-    /* Indexing chunks is paid for at the commit, which no dataset is charged with. */
-    uint64_t indexing = summary->tally.of[PHASE_METADATA];
     uint64_t work = tally_work(&dataset->tally), whole = tally_work(&summary->tally);
-    if (is_large(work, whole - min_u64(indexing, whole - work)) &&
+    /* Tiny chunks are also paid for in commits, which no dataset is charged with. */
+    if (is_large(work, excess(whole, summary->commit_time)) &&
         advise_on_tiny_chunks(advice, summary, dataset))
         return;
     if (!is_large(work, whole))
@@ -226,11 +230,6 @@ static void advise_on_flushes(struct advice *advice, const struct summary *summa
             "time. Flush only when there is as much as you cannot afford to lose.",
             summary->flushes, figure_bytes(written / summary->flushes).text,
             percent_of(summary->flush_time, time));
-}
-
-static uint64_t excess(uint64_t a, uint64_t b)
-{
-    return a - min_u64(a, b);
 }
 
 static void advise_on_ranks(struct advice *advice, const struct summary *summary)

@@ -13,7 +13,7 @@ enum {
     FIRST_REPORTS = 5,
     SPEAKING_RANKS = 4,
     SHOWN_DATASETS = 5,
-    NAME_COLUMN_MAX = 40,
+    NAME_COLUMN_MAX = 60,
     LINE_WIDTH = 88,
 };
 
@@ -114,19 +114,10 @@ static void print_dataset(struct buffer *out, const struct dataset_usage *datase
     }
 }
 
-/* An order that timing does not change. */
-static int compare_shown(const void *first, const void *second)
-{
-    const struct dataset_usage *a = first, *b = second;
-    int order = compare_u64(tally_bytes(&b->tally), tally_bytes(&a->tally));
-    return order != 0 ? order : strverscmp(a->name, b->name);
-}
-
 static void print_datasets(struct buffer *out, const struct summary *summary)
 {
     static const char others[] = "all others";
-    struct dataset_usage shown[SHOWN_DATASETS];
-    memcpy(shown, summary->datasets[BY_PATH], sizeof shown);
+    const struct dataset_usage *shown = summary->datasets[BY_PATH];
     size_t count = 0, width = strlen(others);
     for (; count < SHOWN_DATASETS && shown[count].key != 0; count++)
         width = max_u64(width, min_u64(strlen(shown[count].name), NAME_COLUMN_MAX));
@@ -134,7 +125,6 @@ static void print_datasets(struct buffer *out, const struct summary *summary)
         return;
     buffer_print(out, "  %-*s  %15s%10s%7s  chunks\n", (int)width, "dataset", "data", "stored",
                  "ratio");
-    qsort(shown, count, sizeof *shown, compare_shown);
     uint64_t rest[2] = {summary->tally.of[COUNT_WRITTEN], summary->tally.of[COUNT_READ]};
     for (size_t i = 0; i < count; i++) {
         print_dataset(out, &shown[i], (int)width);

@@ -50,6 +50,7 @@ static void summary_merge(void *into, const void *from)
     sum->lifetime = max_u64(sum->lifetime, other->lifetime);
     tally_add(&sum->tally, &other->tally);
     sum->flush_time += other->flush_time;
+    sum->commit_time += other->commit_time;
     sum->flushes = max_u64(sum->flushes, other->flushes);
     if (is_slower(&other->slowest.tally, &sum->slowest.tally))
         sum->slowest = other->slowest;
@@ -109,6 +110,7 @@ status summary_reduce(struct summary *out, struct team *team, const struct usage
                             .lifetime = usage->path ? profile_now() - usage->opened : 0,
                             .tally = usage->tally,
                             .flush_time = usage->flush_time,
+                            .commit_time = usage->commit_time,
                             .flushes = usage->tally.of[COUNT_FLUSHES],
                             .slowest = {team->rank, usage->tally}};
     struct failure first = {0};

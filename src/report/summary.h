@@ -13,8 +13,8 @@ struct rank_usage {
 struct summary {
     unsigned ranks;
     uint64_t lifetime;  /* The longest that any rank had the file open. */
-    struct tally tally; /* This and the next are sums over the ranks. */
-    uint64_t flush_time;
+    struct tally tally; /* This and the next two are sums over the ranks. */
+    uint64_t flush_time, commit_time;
     uint64_t flushes;          /* The most that any rank took part in. */
     struct rank_usage slowest; /* Its work exceeds its waiting by the most. */
     struct dataset_usage datasets[GROUPINGS][MAIN_DATASETS]; /* With keys of zero after the last. */

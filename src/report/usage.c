@@ -9,8 +9,8 @@
 enum { DATASETS_MAX = 4096 };
 
 static struct usage unrecorded;
-static struct tally loose; /* Of calls that named no file. */
-static size_t open_records;
+static struct tally loose;   /* Of calls that named no file. */
+static struct usage *latest; /* The record that was last charged, while it lasts. */
 
 static struct {
     bool has_file;
@@ -21,7 +21,8 @@ static struct {
 
 static uint64_t weight_of(const struct dataset_usage *dataset)
 {
-    return tally_work(&dataset->tally) + tally_bytes(&dataset->tally);
+    return dataset->key == dataset->path ? tally_bytes(&dataset->tally)
+                                         : tally_work(&dataset->tally);
 }
 
 void dataset_usage_merge(struct dataset_usage *into, const struct dataset_usage *other)
@@ -43,6 +44,8 @@ int dataset_usage_compare(const void *first, const void *second)
     const struct dataset_usage *a = *(struct dataset_usage *const *)first;
     const struct dataset_usage *b = *(struct dataset_usage *const *)second;
     int order = compare_u64(weight_of(b), weight_of(a));
+    if (order == 0)
+        order = strverscmp(a->name, b->name);
     return order != 0 ? order : compare_u64(a->key, b->key);
 }
 
@@ -52,8 +55,9 @@ struct usage *usage_begin(const char *path)
     AUTO_FREE struct usage *usage = calloc(1, sizeof *usage);
     if (!usage || !(usage->path = strdup(path)))
         return &unrecorded;
-    if (open_records++ == 0)
-        loose = (struct tally){0};
+    if (latest)
+        tally_add(&latest->tally, &loose);
+    loose = (struct tally){0};
     struct tally so_far = profile_take();
     tally_add(&call.tally, &so_far);
     usage->opened = profile_now() - tally_time(&call.tally);
@@ -66,6 +70,7 @@ static void charge(struct usage *usage)
     tally_add(&usage->tally, &call.tally);
     tally_add(&usage->tally, &loose);
     loose = call.tally = (struct tally){0};
+    latest = usage;
 }
 
 void usage_finish(struct usage *usage)
@@ -74,11 +79,12 @@ void usage_finish(struct usage *usage)
         return;
     struct tally rest = profile_take();
     tally_add(&call.tally, &rest);
+    usage->commit_time += call.tally.of[PHASE_METADATA];
     call.tally.of[COUNT_FLUSHES] = 0; /* The close is no flush. */
     charge(usage);
     if (call.usage == usage)
         call.usage = NULL;
-    open_records--;
+    latest = NULL;
 }
 
 void usage_free(struct usage *usage)
@@ -106,8 +112,10 @@ void usage_end_call(void)
 {
     struct tally rest = profile_take();
     tally_add(&call.tally, &rest);
-    if (call.usage && call.tally.of[COUNT_FLUSHES] > 0)
+    if (call.usage && call.tally.of[COUNT_FLUSHES] > 0) {
         call.usage->flush_time += tally_time(&call.tally);
+        call.usage->commit_time += call.tally.of[PHASE_METADATA];
+    }
     if (call.usage)
         charge(call.usage);
     else if (!call.has_file)
@@ -166,16 +174,25 @@ static void describe_filters(struct dataset_usage *out, const struct pipeline *p
     (void)snprintf(out->filters, sizeof out->filters, "%s", buffer_text(&text));
 }
 
-static void describe(struct dataset_usage *out, const struct object *object)
+static uint64_t key_of_path(const char *path)
 {
-    const struct dataset *dataset = object->dataset;
-    const char *path = object_path(object), *end = path + strlen(path);
+    return hash_bytes(path, strlen(path)) | 1;
+}
+
+static void set_path(struct dataset_usage *out, const char *path)
+{
+    out->path = key_of_path(path);
+    const char *end = path + strlen(path);
     bool fits = (size_t)(end - path) < sizeof out->name;
     if (!fits)
         path = end - (sizeof out->name - sizeof "...");
     while (!fits && (*path & 0xc0) == 0x80) /* Not in the middle of a character. */
         path++;
     (void)snprintf(out->name, sizeof out->name, "%s%s", fits ? "" : "...", path);
+}
+
+static void describe(struct dataset_usage *out, const struct dataset *dataset)
+{
     describe_filters(out, &dataset->pipeline);
     out->element_size = type_size(dataset->type);
     if (dataset->layout.kind != H5D_CHUNKED)
@@ -222,16 +239,45 @@ static struct dataset_usage *add_dataset(struct table *datasets, const struct da
     return table_add(datasets, key, dataset) == OK ? TAKE(dataset) : NULL;
 }
 
-/* By path, because an object's key changes at its first commit. */
-static struct dataset_usage *find_dataset(struct table *datasets, const struct object *object)
+static uint64_t key_while_unnamed(const struct object *object)
 {
-    const char *path = object_path(object);
-    uint64_t key = hash_bytes(path, strlen(path)) | 1;
+    return hash_bytes(&object->key, sizeof object->key) | 1;
+}
+
+void usage_note_path(struct usage *usage, const struct object *object)
+{
+    const char *path = object->path;
+    if (!usage || !usage->has_unnamed || object->kind != OBJECT_DATASET || !path)
+        return;
+    struct table *datasets = &usage->datasets[BY_PATH];
+    AUTO_FREE struct dataset_usage *old =
+        table_find(datasets, key_while_unnamed(object), NULL, NULL);
+    if (!old)
+        return;
+    table_remove(datasets, old->key, old);
+    struct dataset_usage *kind = table_find(&usage->datasets[BY_KIND], old->kind, NULL, NULL);
+    if (kind && kind->path == old->path)
+        set_path(kind, path);
+    set_path(old, path);
+    old->key = old->path;
+    struct dataset_usage *named = table_find(datasets, old->key, NULL, NULL);
+    if (named || (named = add_dataset(datasets, old, old->key)))
+        dataset_usage_merge(named, old);
+}
+
+/* By path if it has one, because an object's key changes at its first commit. */
+static struct dataset_usage *find_dataset(struct usage *usage, const struct object *object)
+{
+    struct table *datasets = &usage->datasets[BY_PATH];
+    uint64_t key = object->path ? key_of_path(object->path) : key_while_unnamed(object);
+    usage->has_unnamed |= !object->path;
     struct dataset_usage *found = table_find(datasets, key, NULL, NULL);
     if (found)
         return found;
-    struct dataset_usage model = {.path = key};
-    describe(&model, object);
+    struct dataset_usage model = {0};
+    set_path(&model, object_path(object));
+    model.path = key;
+    describe(&model, object->dataset);
     model.kind = kind_of(&model);
     return add_dataset(datasets, &model, key);
 }
@@ -269,7 +315,7 @@ void usage_end_job(struct usage *usage, const struct object *object)
     /* A call may use several files, as a virtual dataset does. */
     tally_add(usage == call.usage ? &call.tally : &usage->tally, &job);
 
-    struct dataset_usage *dataset = find_dataset(&usage->datasets[BY_PATH], object);
+    struct dataset_usage *dataset = find_dataset(usage, object);
     add_job(dataset, &job, block_bytes);
     if (dataset)
         add_job(find_kind(&usage->datasets[BY_KIND], dataset), &job, block_bytes);

@@ -35,7 +35,7 @@ static inline uint64_t tally_bytes(const struct tally *tally)
 /* Adds the other's costs. The description is that of the one with the largest transfer. */
 void dataset_usage_merge(struct dataset_usage *into, const struct dataset_usage *other);
 
-/* Sorts pointers to datasets, those that matter most first. A byte weighs as much as a nanosecond.
+/* Sorts pointers to records, the heaviest first: datasets by their bytes, and kinds by their time.
  */
 int dataset_usage_compare(const void *first, const void *second);
 
@@ -45,8 +45,10 @@ enum grouping { BY_PATH, BY_KIND, GROUPINGS };
 struct usage {
     char *path; /* NULL if there was no memory, and then nothing is recorded. */
     uint64_t opened;
-    struct tally tally;               /* The datasets' included. */
-    uint64_t flush_time;              /* Of the calls that flushed it. */
+    struct tally tally;   /* The datasets' included. */
+    uint64_t flush_time;  /* Of the calls that flushed it. */
+    uint64_t commit_time; /* The metadata phase of those, and of the close. */
+    bool has_unnamed;
     struct table datasets[GROUPINGS]; /* When there are too many, the lightest are forgotten. */
 };
 
@@ -60,6 +62,9 @@ void usage_free(struct usage *usage);
 
 /* The call in progress works on this file, unless it has named another. */
 void usage_note_file(struct usage *usage);
+
+/* Names a dataset that was written before it was linked, as h5py often does. */
+void usage_note_path(struct usage *usage, const struct object *object);
 
 /* Counts a transfer of `count` elements; `selection` is NULL for the whole dataset. */
 void usage_note_transfer(const struct dataset *dataset, const struct space *selection,
