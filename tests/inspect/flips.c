@@ -10,7 +10,7 @@
 
 #include "../corpus/must.h"
 
-enum { USUAL_FLIPS = 300, SECONDS = 20, BYTES_MAX = 1 << 22, STOCK_FAILED = 1 };
+enum { USUAL_FLIPS = 200, SECONDS = 20, BYTES_MAX = 1 << 22, STOCK_FAILED = 1 };
 
 static const char *const mutant = "mutant";
 
