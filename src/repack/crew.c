@@ -3,7 +3,7 @@
 #include <limits.h>
 #include <time.h>
 
-#include "base/checked.h"
+#include "base/launch.h"
 #include "repack/calls.h"
 
 #define MPI_CHECKED(call) REQUIRE((call) == MPI_SUCCESS, E_MPI, "%s failed", #call)
@@ -11,39 +11,23 @@
 static struct crew members = {.size = 1};
 static bool started;
 
-/* What launchers tell their processes. Slurm follows those that it may itself have started, and
- * those that give only a rank come last. */
-static const struct sign {
-    const char *variable;
-    bool is_size;
-} signs[] = {
-    {"OMPI_COMM_WORLD_SIZE", true}, {"PMI_SIZE", true},     {"MV2_COMM_WORLD_SIZE", true},
-    {"SLURM_STEP_NUM_TASKS", true}, {"PMIX_RANK", false},   {"PMI_ID", false},
-    {"PALS_RANKID", false},         {"ALPS_APP_PE", false},
-};
-
 const struct crew *crew(void)
 {
     return &members;
 }
 
-static const struct sign *find_sign(long *value)
+/* Some launchers give a rank and no size, so their rank 0 looks like a job of its own. */
+static bool may_have_company(struct launch launch)
 {
-    for (size_t i = 0; i < COUNT_OF(signs); i++) {
-        const char *text = getenv(signs[i].variable);
-        if (text && *text) {
-            *value = strtol(text, NULL, 10);
-            return &signs[i];
-        }
-    }
-    return NULL;
+    bool sized = getenv("OMPI_COMM_WORLD_SIZE") || getenv("SLURM_STEP_NUM_TASKS");
+    return launch.size > 1 ||
+           (!sized && (getenv("PMIX_RANK") || getenv("PALS_RANKID") || getenv("PMI_ID")));
 }
 
 status crew_start(void)
 {
-    long promised = 0;
-    const struct sign *sign = find_sign(&promised);
-    if (!sign || (sign->is_size && promised <= 1))
+    struct launch launch = launch_facts();
+    if (!may_have_company(launch))
         return OK;
     int threading, rank, size;
     MPI_CHECKED(MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &threading));
@@ -52,10 +36,10 @@ status crew_start(void)
     MPI_CHECKED(MPI_Comm_size(MPI_COMM_WORLD, &size));
     members = (struct crew){(unsigned)rank, (unsigned)size};
     /* Another MPI's launcher makes each process a job of its own, and all would write OUT. */
-    REQUIRE(size > 1 || (!sign->is_size && promised == 0), E_MPI,
-            "%s is %ld, but MPI finds no other rank: use the launcher of the MPI that "
-            "'tutti --version' names, or unset the variable to run alone",
-            sign->variable, promised);
+    REQUIRE(size > 1 || launch.size == 1, E_MPI,
+            "a launcher started this as rank %u of %u, but MPI finds no other rank; use the "
+            "launcher of the MPI that 'tutti --version' names",
+            launch.rank, launch.size);
     return OK;
 }
 

@@ -121,6 +121,8 @@ status dataset_create(hid_t *out, struct job *job, struct twin *twin, struct sou
                   (uint64_t)job->options->minimum_bytes));
     if (plan.kept_growable || plan.kept_encoded)
         tally_add(plan.kept_encoded ? &job->kept_encoded : &job->kept_growable, twin);
+    if (plan.lost_lossy)
+        tally_add(&job->lost_lossy, twin);
     if (!plan.creation)
         TRY(suits_whole_copy(&twin->has_data, form));
     return twin->has_data ? copy_whole(out, job, source->id, place)

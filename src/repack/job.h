@@ -49,7 +49,7 @@ struct job {
     uint64_t tile_bytes, unwritten_bytes;
 
     /* What the user is told at the end. */
-    struct tally lost_references, kept_growable, kept_encoded;
+    struct tally lost_references, kept_growable, kept_encoded, lost_lossy;
     const struct twin *visiting;
 };
 

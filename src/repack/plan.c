@@ -144,6 +144,32 @@ static status add_filter(hid_t creation, const struct filter_wish *filter)
     return OK;
 }
 
+/* Scale-offset keeps integers whole if it may choose their width. */
+static bool is_lossy(const struct step *step)
+{
+    enum { ZFP = 32013, SZ = 32017, JPEG = 32019, SZ3 = 32024, SPERR = 32028 };
+    if (step->id == H5Z_FILTER_SCALEOFFSET)
+        return step->value_count < 2 || step->values[0] != H5Z_SO_INT ||
+               step->values[1] != H5Z_SO_INT_MINBITS_DEFAULT;
+    return step->id == ZFP || step->id == SZ || step->id == JPEG || step->id == SZ3 ||
+           step->id == SPERR;
+}
+
+/* What such a filter keeps depends on a chunk's other values, so new chunks would lose more. */
+static status remove_lossy_filters(struct plan *plan, const struct form *source)
+{
+    CLEANUP(pool_free) struct pool pool = {0};
+    for (unsigned i = 0; i < source->filter_count; i++) {
+        struct step step;
+        TRY(step_read(&step, &pool, source->creation, i));
+        if (!is_lossy(&step))
+            continue;
+        CALL(H5Premove_filter(plan->creation, step.id));
+        plan->lost_lossy = true;
+    }
+    return OK;
+}
+
 static status write_lists(struct plan *plan, const struct storage *storage,
                           const struct form *source)
 {
@@ -154,6 +180,8 @@ static status write_lists(struct plan *plan, const struct storage *storage,
                       : CALL(H5Screate_simple((int)source->rank, source->dims, NULL));
     if (source->filter_count > 0 && (storage->new_filters || !chunked))
         CALL(H5Premove_filter(creation, H5Z_FILTER_ALL));
+    else
+        TRY(remove_lossy_filters(plan, source));
     if (!chunked)
         CALL(H5Pset_layout(creation, storage->layout));
     else if (memcmp(storage->chunk, source->chunk, sizeof storage->chunk) != 0)

@@ -9,6 +9,7 @@ struct plan {
     hid_t creation, space; /* Both zero if the dataset stays as it is. */
     bool kept_growable;    /* It kept its chunks, against a general wish, so that it can grow. */
     bool kept_encoded;     /* It stays as it is, against a general wish, for want of its filter. */
+    bool lost_lossy; /* Its new chunks do without a filter that would have changed its values. */
 };
 
 /* *out starts as zeros. */

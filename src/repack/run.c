@@ -175,6 +175,7 @@ static status run(struct job *job)
     TRY_IN(crew_agree(leads ? publish(job) : OK), "cannot write %s", options->out);
     warn_of(job, job->lost_references, "a reference to no linked object is now null");
     warn_of(job, job->kept_growable, "it keeps its chunks so that it can grow, unless -l names it");
+    warn_of(job, job->lost_lossy, "its lossy filter is left off, so that no value changes");
     warn_of(job, job->kept_encoded, "it stays as it is, since no plugin has its filter");
     return OK;
 }

@@ -1,12 +1,14 @@
 #include "repack/tiles.h"
 
+#include <math.h>
+
 #include "base/checked.h"
 
 /* Storage without chunks is read and written well in runs of this size. */
 #define RUN_BYTES (64 * KIB)
 
 /* A tile grows beyond the usual size only for this much less work. */
-#define WORTHWHILE_GAIN 1.05
+#define WORTHWHILE_GAIN 1.1
 
 /* The library keeps a record for each chunk of a transfer. */
 enum { TILE_CHUNKS_MAX = 4096 };
@@ -69,8 +71,8 @@ static bool grow_for_less_work(const struct search *search, uint64_t most_elemen
         for (size_t i = 0; i < COUNT_OF(factors); i++) {
             uint64_t longer = min_u64(side * min_u64(factors[i], room), tiling->dims[d]);
             double gain = work_along(search, d, side) / work_along(search, d, longer);
-            double worth = (1 - 1 / gain) / (1 - (double)side / (double)longer + 1e-9);
-            if (gain >= WORTHWHILE_GAIN && worth > best_worth) {
+            double worth = gain < WORTHWHILE_GAIN ? 0 : log(gain) / log((double)longer / (double)side);
+            if (worth > best_worth) {
                 best = d;
                 best_side = longer;
                 best_worth = worth;

@@ -1,10 +1,14 @@
-/* The walk through IN's links. It keeps its own stack, so groups may nest to any depth. */
+/* The walk through IN's links. It keeps its own stack, since groups may nest deeply. */
 #include "repack/job.h"
+
+/* The library keeps the path of each object, so memory grows with the square of the depth. */
+enum { DEPTH_MAX = 20000 };
 
 /* A group whose links are yet to be copied. */
 struct pending {
     struct twin *twin;
     hid_t from, to;
+    unsigned depth;
 };
 
 struct walk {
@@ -72,9 +76,11 @@ static status copy_contents(struct walk *walk, struct twin *twin, struct source 
         return dataset_fill(walk->job, twin, source, *to);
     if (source->kind != H5O_TYPE_GROUP)
         return OK;
+    unsigned depth = twin->parent ? walk->group.depth + 1 : 0;
+    REQUIRE(depth <= DEPTH_MAX, E_LIMIT, "groups nest more than %d deep", DEPTH_MAX);
     TRY(VECTOR_RESERVE(&walk->stack, walk->stack.count + 1));
     walk->stack.items[walk->stack.count++] =
-        (struct pending){twin, id_take(&source->id), id_take(to)};
+        (struct pending){twin, id_take(&source->id), id_take(to), depth};
     return OK;
 }
 
