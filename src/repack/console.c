@@ -6,8 +6,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "base/buffer.h"
 #include "base/checked.h"
+#include "base/escape.h"
 #include "base/memory.h"
 
 #define REDRAW_SECONDS 0.1
@@ -89,19 +89,6 @@ void console_end_progress(void)
     bar.active = false;
 }
 
-/* The length of the UTF-8 character at `c`, or zero for a control or a stray byte. */
-static size_t printable_length(const unsigned char *c)
-{
-    if (*c < 0x80)
-        return *c >= ' ' && *c != 0x7f;
-    size_t length = *c < 0xc2 ? 0 : *c < 0xe0 ? 2 : *c < 0xf0 ? 3 : *c < 0xf5 ? 4 : 0;
-    for (size_t i = 1; i < length; i++)
-        if ((c[i] & 0xc0) != 0x80)
-            return 0;
-    unsigned least_second = *c == 0xc2 || *c == 0xe0 ? 0xa0 : *c == 0xf0 ? 0x90 : 0x80;
-    return length > 0 && c[1] >= least_second ? length : 0;
-}
-
 __attribute__((format(printf, 3, 0))) static status
 print_line(FILE *stream, const char *prefix, const char *format, va_list arguments)
 {
@@ -109,17 +96,12 @@ print_line(FILE *stream, const char *prefix, const char *format, va_list argumen
     REQUIRE_MEMORY(vasprintf(&formatted, format, arguments) >= 0);
     AUTO_FREE char *text = formatted;
     CLEANUP(buffer_free) struct buffer line = {0};
-    for (const unsigned char *c = (const unsigned char *)text; *c;) {
-        size_t length = printable_length(c);
-        if (length > 0)
-            buffer_print(&line, "%.*s", (int)length, c);
-        else
-            buffer_print(&line, "\\x%02x", *c);
-        c += max_u64(length, 1);
-    }
+    buffer_put(&line, prefix, strlen(prefix));
+    escape_for_terminal(&line, (struct bytes){(const uint8_t *)text, strlen(text)});
+    buffer_put(&line, "\n", 1);
     TRY(buffer_status(&line));
     erase_bar();
-    REQUIRE(fprintf(stream, "%s%s\n", prefix, buffer_text(&line)) >= 0 && fflush(stream) == 0, E_IO,
+    REQUIRE(fwrite(line.data, line.size, 1, stream) == 1 && fflush(stream) == 0, E_IO,
             "cannot write to standard output: %m");
     return OK;
 }

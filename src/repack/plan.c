@@ -52,8 +52,11 @@ static bool can_grow(const struct form *source)
 /* Why the dataset cannot have the layout, or NULL. */
 static const char *layout_misfit(const struct layout_wish *wish, const struct form *source)
 {
-    if (wish->kind == H5D_COMPACT && source->bytes > COMPACT_BYTES_MAX)
-        return "a compact dataset must be under 64 KiB";
+    /* A pointer to a string doubles on its way into the file. */
+    uint64_t compact_bytes =
+        source->holdings & HOLDS_VARIABLE ? COMPACT_BYTES_MAX / 2 : COMPACT_BYTES_MAX;
+    if (wish->kind == H5D_COMPACT && source->bytes > compact_bytes)
+        return "the dataset is too large to be compact";
     if (wish->kind == H5D_CHUNKED && wish->rank != source->rank)
         return "the dataset has another number of dimensions";
     return NULL;

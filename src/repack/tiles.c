@@ -71,7 +71,8 @@ static bool grow_for_less_work(const struct search *search, uint64_t most_elemen
         for (size_t i = 0; i < COUNT_OF(factors); i++) {
             uint64_t longer = min_u64(side * min_u64(factors[i], room), tiling->dims[d]);
             double gain = work_along(search, d, side) / work_along(search, d, longer);
-            double worth = gain < WORTHWHILE_GAIN ? 0 : log(gain) / log((double)longer / (double)side);
+            double worth =
+                gain < WORTHWHILE_GAIN ? 0 : log(gain) / log((double)longer / (double)side);
             if (worth > best_worth) {
                 best = d;
                 best_side = longer;

@@ -1,5 +1,5 @@
-/* Random datasets of one to three dimensions, whole or written in patches. Their chunks are so small
- * that most take several tiles. */
+/* Random datasets of one to three dimensions, whole or written in patches. Their chunks are so
+ * small that most take several tiles. */
 #include "fixture.h"
 
 enum { RANK_MAX = 3, ELEMENTS_MAX = 400000 };
@@ -66,7 +66,8 @@ struct array {
 static void load(struct array *out, hid_t file, const char *path)
 {
     out->dataset = MUST(H5Dopen2(file, path, H5P_DEFAULT));
-    hid_t space = MUST(H5Dget_space(out->dataset)), creation = MUST(H5Dget_create_plist(out->dataset));
+    hid_t space = MUST(H5Dget_space(out->dataset)),
+          creation = MUST(H5Dget_create_plist(out->dataset));
     out->rank = (int)MUST(H5Sget_simple_extent_dims(space, out->dims, NULL));
     out->count = (hsize_t)H5Sget_simple_extent_npoints(space);
     out->has_chunks = H5Pget_layout(creation) == H5D_CHUNKED;
@@ -98,7 +99,8 @@ void check_arrays(const char *original, const char *copy)
         printf("dataset %s\n", path);
         load(&old, old_file, path);
         load(&new, new_file, path);
-        EXPECT(old.count == new.count && memcmp(old.values, new.values, old.count * sizeof(int)) == 0);
+        EXPECT(old.count == new.count &&memcmp(old.values, new.values, old.count * sizeof(int)) ==
+               0);
         for (hsize_t at = 0; at < old.count; at++)
             if (old.values[at] > 0)
                 old.marked[chunk_of(&old, at)] = true;

@@ -40,7 +40,8 @@ static void register_own_link(void)
     MUST(H5Lregister(&(H5L_class_t){H5L_LINK_CLASS_T_VERS, OWN_LINK, .trav_func = follow}));
 }
 
-static void add_attribute(hid_t owner, const char *name, hid_t type, hid_t creation, const void *value)
+static void add_attribute(hid_t owner, const char *name, hid_t type, hid_t creation,
+                          const void *value)
 {
     hid_t attribute = MUST(H5Acreate2(owner, name, type, line_of(1), creation, H5P_DEFAULT));
     MUST(H5Awrite(attribute, type, value) | H5Aclose(attribute));
@@ -56,12 +57,14 @@ static hid_t utf8(hid_t class)
 static void make_links(hid_t file)
 {
     hid_t creation = MUST(H5Pcreate(H5P_GROUP_CREATE));
-    MUST(H5Pset_link_creation_order(creation, ORDERED) | H5Pset_attr_creation_order(creation, ORDERED));
+    MUST(H5Pset_link_creation_order(creation, ORDERED) |
+         H5Pset_attr_creation_order(creation, ORDERED));
     hid_t zoo = MUST(H5Gcreate2(file, "zoo", H5P_DEFAULT, creation, H5P_DEFAULT));
     for (size_t i = 0; i < COUNT_OF(order); i++) {
         MUST(H5Dcreate2(zoo, order[i], H5T_NATIVE_INT, line_of(COUNT),
                         i == 1 ? utf8(H5P_LINK_CREATE) : H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
-        add_attribute(zoo, order[i], H5T_NATIVE_INT, i == 1 ? utf8(H5P_ATTRIBUTE_CREATE) : H5P_DEFAULT, numbers + i);
+        add_attribute(zoo, order[i], H5T_NATIVE_INT,
+                      i == 1 ? utf8(H5P_ATTRIBUTE_CREATE) : H5P_DEFAULT, numbers + i);
     }
     MUST(H5Oset_comment(zoo, "do not feed"));
     MUST(H5Lcreate_hard(file, "/", zoo, "cycle", H5P_DEFAULT, H5P_DEFAULT));
@@ -82,7 +85,8 @@ static void make_types(hid_t file)
     for (int i = 0; i < 3; i++) {
         hid_t type = MUST(H5Tcopy(H5T_NATIVE_INT));
         MUST(i == 2 ? H5Tcommit_anon(file, type, H5P_DEFAULT, H5P_DEFAULT)
-                    : H5Tcommit2(file, i ? "type2" : "type1", type, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+                    : H5Tcommit2(file, i ? "type2" : "type1", type, H5P_DEFAULT, H5P_DEFAULT,
+                                 H5P_DEFAULT));
         hid_t user = add_dataset(file, users[i][0], type, line_of(COUNT), H5P_DEFAULT, numbers);
         add_dataset(file, users[i][1], type, line_of(COUNT), H5P_DEFAULT, numbers);
         add_attribute(user, "same", type, H5P_DEFAULT, numbers);
@@ -114,7 +118,8 @@ static void make_references(hid_t file)
     hid_t holder = add_dataset(file, "holder", H5T_STD_REF_OBJ, line_of(3), H5P_DEFAULT, NULL);
     MUST(H5Rcreate(&some[0], file, "/holder", H5R_OBJECT, -1));
     MUST(H5Dwrite(holder, H5T_STD_REF_OBJ, H5S_ALL, H5S_ALL, H5P_DEFAULT, some));
-    MUST(H5Gclose(doomed) | H5Fflush(file, H5F_SCOPE_LOCAL) | H5Ldelete(file, "doomed", H5P_DEFAULT));
+    MUST(H5Gclose(doomed) | H5Fflush(file, H5F_SCOPE_LOCAL) |
+         H5Ldelete(file, "doomed", H5P_DEFAULT));
 }
 
 static void make_storage(hid_t file)
@@ -122,7 +127,8 @@ static void make_storage(hid_t file)
     hid_t creation = chunked(1, (hsize_t[]){5});
     MUST(H5Pset_fill_value(creation, H5T_NATIVE_INT, &(int){-7}));
     hid_t space = MUST(H5Screate_simple(1, (hsize_t[]){COUNT}, (hsize_t[]){99}));
-    MUST(H5Oset_comment(add_dataset(file, "array", H5T_NATIVE_INT, space, creation, numbers), "ints"));
+    MUST(H5Oset_comment(add_dataset(file, "array", H5T_NATIVE_INT, space, creation, numbers),
+                        "ints"));
     creation = MUST(H5Pcreate(H5P_DATASET_CREATE));
     MUST(H5Pset_external(creation, "outside.bin", 8, sizeof numbers));
     add_dataset(file, "outside", H5T_NATIVE_INT, line_of(COUNT), creation, numbers);
@@ -146,7 +152,8 @@ void make_everything(const char *name)
     make_references(file);
     MUST(H5Fclose(file));
     FILE *stream = fopen(name, "r+");
-    EXPECT(stream && fprintf(stream, "%*s", USER_BLOCK, "the end of the block") > 0 && fclose(stream) == 0);
+    EXPECT(stream && fprintf(stream, "%*s", USER_BLOCK, "the end of the block") > 0 &&
+           fclose(stream) == 0);
 }
 
 static haddr_t address_at(hid_t from, const char *path)
@@ -175,18 +182,24 @@ static void check_links(hid_t file)
     for (hsize_t i = 0; i < COUNT_OF(order); i++) {
         H5L_info_t link;
         H5A_info_t attribute;
-        MUST(H5Lget_name_by_idx(file, "zoo", H5_INDEX_CRT_ORDER, H5_ITER_INC, i, text, sizeof text, H5P_DEFAULT));
-        MUST(H5Lget_info_by_idx(file, "zoo", H5_INDEX_CRT_ORDER, H5_ITER_INC, i, &link, H5P_DEFAULT));
+        MUST(H5Lget_name_by_idx(file, "zoo", H5_INDEX_CRT_ORDER, H5_ITER_INC, i, text, sizeof text,
+                                H5P_DEFAULT));
+        MUST(H5Lget_info_by_idx(file, "zoo", H5_INDEX_CRT_ORDER, H5_ITER_INC, i, &link,
+                                H5P_DEFAULT));
         MUST(H5Aget_info_by_name(file, "zoo", order[i], &attribute, H5P_DEFAULT));
         EXPECT(strcmp(text, order[i]) == 0 && attribute.corder_valid && attribute.corder == i);
         EXPECT((link.cset == H5T_CSET_UTF8) == (i == 1) && attribute.cset == link.cset);
     }
-    EXPECT(H5Oget_comment_by_name(file, "zoo", text, sizeof text, H5P_DEFAULT) > 0 && strcmp(text, "do not feed") == 0);
-    EXPECT(H5Oget_comment_by_name(file, "array", text, sizeof text, H5P_DEFAULT) > 0 && strcmp(text, "ints") == 0);
+    EXPECT(H5Oget_comment_by_name(file, "zoo", text, sizeof text, H5P_DEFAULT) > 0 &&
+           strcmp(text, "do not feed") == 0);
+    EXPECT(H5Oget_comment_by_name(file, "array", text, sizeof text, H5P_DEFAULT) > 0 &&
+           strcmp(text, "ints") == 0);
     EXPECT(address_at(file, "zoo/cycle") == address_at(file, "/"));
     EXPECT(address_at(file, "zoo/again") == address_at(file, "soft"));
-    EXPECT(H5Lget_val(file, "dangling", text, sizeof text, H5P_DEFAULT) >= 0 && strcmp(text, "nowhere") == 0);
-    EXPECT(H5Lget_val(file, "away", text, sizeof text, H5P_DEFAULT) >= 0 && memcmp(text, "\0absent.h5\0/x", 14) == 0);
+    EXPECT(H5Lget_val(file, "dangling", text, sizeof text, H5P_DEFAULT) >= 0 &&
+           strcmp(text, "nowhere") == 0);
+    EXPECT(H5Lget_val(file, "away", text, sizeof text, H5P_DEFAULT) >= 0 &&
+           memcmp(text, "\0absent.h5\0/x", 14) == 0);
     register_own_link();
     EXPECT(address_at(file, "own") == address_at(file, "zoo"));
     H5O_info_t info;
@@ -196,10 +209,12 @@ static void check_links(hid_t file)
 
 static void check_types(hid_t file)
 {
-    const char *const users[][3] = {{"by1", "by1b", "type1"}, {"by2", "by2b", "type2"}, {"by0", "by0b"}};
+    const char *const users[][3] = {
+        {"by1", "by1b", "type1"}, {"by2", "by2b", "type2"}, {"by0", "by0b"}};
     for (int i = 0; i < 3; i++) {
         int values[COUNT], which;
-        hid_t user = read_whole(file, users[i][0], H5T_NATIVE_INT, values), type = MUST(H5Dget_type(user));
+        hid_t user = read_whole(file, users[i][0], H5T_NATIVE_INT, values),
+              type = MUST(H5Dget_type(user));
         hid_t second = MUST(H5Dget_type(read_whole(file, users[i][1], H5T_NATIVE_INT, values)));
         hid_t third = MUST(H5Aget_type(MUST(H5Aopen(user, "same", H5P_DEFAULT))));
         haddr_t address = address_at(type, ".");
@@ -219,7 +234,8 @@ static void check_nest(hid_t file, const struct nest *nest)
         const void *region = ((hdset_reg_ref_t *)nest->regions.p)[i];
         hsize_t first, last;
         EXPECT(leads_to(file, H5R_DATASET_REGION, region, i ? "zoo/zebra" : "array"));
-        MUST(H5Sget_select_bounds(MUST(H5Rget_region(file, H5R_DATASET_REGION, region)), &first, &last));
+        MUST(H5Sget_select_bounds(MUST(H5Rget_region(file, H5R_DATASET_REGION, region)), &first,
+                                  &last));
         EXPECT(first == (i ? 9 : 2) && last == (i ? 9 : 4));
     }
 }

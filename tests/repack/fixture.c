@@ -54,6 +54,13 @@ static hid_t square_of(hsize_t side)
     return MUST(H5Screate_simple(2, (hsize_t[]){side, side}, NULL));
 }
 
+static hid_t string_type(void)
+{
+    hid_t string = MUST(H5Tcopy(H5T_C_S1));
+    MUST(H5Tset_size(string, H5T_VARIABLE));
+    return string;
+}
+
 static void make_small(const char *name)
 {
     static float waves[40 * 40];
@@ -68,10 +75,13 @@ static void make_small(const char *name)
     add_dataset(file, "lossy", H5T_NATIVE_FLOAT, square_of(40), lossy, waves);
     add_dataset(file, "a,b:c", H5T_NATIVE_INT, line_of(100), H5P_DEFAULT, counting());
     add_dataset(file, "\033[2J\302\233\233", H5T_NATIVE_INT, line_of(1), H5P_DEFAULT, counting());
-    add_dataset(file, "scalar", H5T_NATIVE_INT, MUST(H5Screate(H5S_SCALAR)), H5P_DEFAULT, counting());
+    add_dataset(file, "scalar", H5T_NATIVE_INT, MUST(H5Screate(H5S_SCALAR)), H5P_DEFAULT,
+                counting());
     add_dataset(file, "growing", H5T_NATIVE_INT,
                 MUST(H5Screate_simple(1, (hsize_t[]){9}, (hsize_t[]){H5S_UNLIMITED})),
                 chunked(1, (hsize_t[]){4}), counting());
+    static const char *strings[5000] = {"first", ""};
+    add_dataset(file, "strings", string_type(), line_of(COUNT_OF(strings)), H5P_DEFAULT, strings);
     MUST(H5Lcreate_soft("/plain", file, "alias", H5P_DEFAULT, H5P_DEFAULT));
     MUST(H5Fclose(file));
 }
@@ -100,8 +110,8 @@ static void make_cheap(const char *name)
         creation = chunked(1, (hsize_t[]){1000});
         MUST(known ? H5Pset_deflate(creation, 6)
                    : H5Pset_filter(creation, UNKNOWN_FILTER, H5Z_FLAG_OPTIONAL, 0, NULL));
-        hid_t garbled = add_dataset(file, known ? "garbled" : "alien", H5T_NATIVE_INT, line_of(2000),
-                                    creation, NULL);
+        hid_t garbled = add_dataset(file, known ? "garbled" : "alien", H5T_NATIVE_INT,
+                                    line_of(2000), creation, NULL);
         MUST(H5Dwrite_chunk(garbled, H5P_DEFAULT, 0, (hsize_t[]){1000}, 9, "nonsense"));
     }
     MUST(H5Fclose(file));
@@ -136,10 +146,8 @@ static void make_heavy(const char *name)
     memset(text, 'x', sizeof text - 1);
     for (int i = 0; i < STRINGS; i++)
         strings[i] = text + i;
-    hid_t string = MUST(H5Tcopy(H5T_C_S1));
-    MUST(H5Tset_size(string, H5T_VARIABLE));
-    add_dataset(file, "strings", string, MUST(H5Screate_simple(2, (hsize_t[]){2, STRINGS / 2}, NULL)),
-                H5P_DEFAULT, strings);
+    add_dataset(file, "strings", string_type(),
+                MUST(H5Screate_simple(2, (hsize_t[]){2, STRINGS / 2}, NULL)), H5P_DEFAULT, strings);
     MUST(H5Fclose(file));
 }
 
@@ -181,9 +189,12 @@ int main(int count, char **arguments)
     static const struct {
         const char *kind;
         void (*run)(const char *name);
-    } simple[] = {{"small", make_small},           {"large", make_large},
-                  {"cheap", make_cheap},           {"check-cheap", check_cheap},
-                  {"heavy", make_heavy},           {"everything", make_everything},
+    } simple[] = {{"small", make_small},
+                  {"large", make_large},
+                  {"cheap", make_cheap},
+                  {"check-cheap", check_cheap},
+                  {"heavy", make_heavy},
+                  {"everything", make_everything},
                   {"check-everything", check_everything}};
     MUST(H5dont_atexit()); /* HDF5 1.10 crashes at exit over a virtual dataset's open list. */
     EXPECT(count >= 3);
@@ -196,7 +207,8 @@ int main(int count, char **arguments)
     else if (strcmp(kind, "storage") == 0 && count == 4)
         print_storage(name, arguments[3]);
     else if (strcmp(kind, "arrays") == 0 && count == 5)
-        make_arrays(name, (unsigned)strtoul(arguments[3], NULL, 10), (int)strtol(arguments[4], NULL, 10));
+        make_arrays(name, (unsigned)strtoul(arguments[3], NULL, 10),
+                    (int)strtol(arguments[4], NULL, 10));
     else if (strcmp(kind, "check-arrays") == 0 && count == 4)
         check_arrays(name, arguments[3]);
     else

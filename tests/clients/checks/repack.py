@@ -1,23 +1,24 @@
 """repack.py TUTTI CASE...: what stock's clients make still works in them after `tutti repack`."""
 import ctypes
+import importlib
 import os
 import subprocess
 import sys
+from typing import Any
 
-import h5py
-import hdf5plugin
-import numpy as np
+h5py: Any = importlib.import_module("h5py")
+hdf5plugin: Any = importlib.import_module("hdf5plugin")
+np: Any = importlib.import_module("numpy")
 
 FIELD = np.arange(24000, dtype="f4").reshape(20, 30, 40) / 7
 
 
-def repack(*arguments):
+def repack(*arguments: str) -> None:
     subprocess.run([sys.argv[1], "repack", *arguments], check=True)
 
 
-def netcdf():
-    import netCDF4  # Only the environment of HDF5 1.14 has it.
-
+def netcdf() -> None:
+    netCDF4: Any = importlib.import_module("netCDF4")  # Only HDF5 1.14 comes with it.
     with netCDF4.Dataset("in.nc", "w") as file:
         file.zulu, file.alpha = "first", [1, 2]
         for name, size in ("time", None), ("y", 30), ("x", 40):
@@ -43,29 +44,30 @@ def netcdf():
         assert h5py.h5ds.is_attached(file["field"].id, file["x"].id, 2)
 
 
-def plugins():
+def plugins() -> None:
     """Bitshuffle's values go wrong if it is asked to work them out a second time."""
     with h5py.File("in.h5", "w") as file:
         file.create_dataset("bits", data=FIELD, **hdf5plugin.Bitshuffle())
         file.create_dataset("lossy", data=np.sin(FIELD), **hdf5plugin.Zfp(accuracy=0.01))
     os.environ["HDF5_PLUGIN_PATH"] = hdf5plugin.PLUGIN_PATH
-    for options in [], ["-l", "lossy:CHUNK=3x5x7"], ["-f", "UD=307,0,1,9"], ["-f", "blosc=3,zstd"]:
-        repack(*options, "in.h5", "out.h5")
+    for options in "", "-l lossy:CHUNK=3x5x7", "-f UD=307,0,1,9", "-f blosc=3,zstd":
+        repack(*options.split(), "in.h5", "out.h5")
         with h5py.File("in.h5") as old, h5py.File("out.h5") as new:
             assert all((new[name][:] == old[name][:]).all() for name in old)
             first = [file["bits"].id.get_create_plist().get_filter(0) for file in (old, new)]
             assert (first[0] == first[1]) == ("-f" not in options)
 
 
-def reference_to_another_file():
+def reference_to_another_file() -> None:
     library = ctypes.CDLL(h5py.defs.__file__)  # h5py has no H5R_ref_t, but its HDF5 has.
     kind = ctypes.c_int64.in_dll(library, "H5T_STD_REF_g")
     default, value = ctypes.c_int64(0), ctypes.create_string_buffer(64)
 
-    def call(name, *arguments):
+    def call(name: str, *arguments: Any) -> int:
         function = getattr(library, name)
         function.restype = ctypes.c_int64 if name == "H5Acreate2" else ctypes.c_int
-        result = function(*(ctypes.c_int64(a.id) if hasattr(a, "id") else a for a in arguments))
+        plain = [ctypes.c_int64(a.id) if hasattr(a, "id") else a for a in arguments]
+        result: int = function(*plain)
         assert result >= 0, name
         return result
 

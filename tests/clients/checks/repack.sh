@@ -1,8 +1,8 @@
 # shellcheck shell=bash disable=SC2154
 # `tutti repack` of the corpus: plain, then with deflate, then without chunks. Stock's h5diff finds
 # each result equal to the original, and h5digest.py, which also follows references and compares
-# types, the last. The h5diff is Debian's, which starts 20 times sooner. REPACK_THOROUGH=1 takes that
-# of HDF5 2.x, digests every result, and adds new chunks and the file that is only slow.
+# types, the last. The h5diff is Debian's, which starts 20 times sooner. REPACK_THOROUGH=1 takes
+# that of HDF5 2.x, digests every result, and adds new chunks and the file that is only slow.
 clients=("$stock/bin/python" "$root/tests/clients/checks/repack.py" "$build/bin/tutti")
 if [[ $version != 2 ]]; then
     "${clients[@]}" netcdf
@@ -43,7 +43,8 @@ in_corpus() {
 mapfile -t samples < <(files_except narrow_latest.references.h5 | grep -v '^\./.*/')
 mapfile -t all < <(in_corpus "${refused[@]}")
 mapfile -t small < <(in_corpus "${refused[@]}" "${huge[@]}")
-mapfile -t diffed < <(in_corpus "${refused[@]}" "${huge[@]}" "${no_filter[@]}" "${no_time[@]}" "${slow[@]}")
+mapfile -t diffed < <(in_corpus "${refused[@]}" "${huge[@]}" "${no_filter[@]}" "${no_time[@]}" \
+    "${slow[@]}")
 ((${#diffed[@]} > 250 && ${#samples[@]} > 20))
 
 # repack_all FROM TO OPTIONS NAME...: external files and sources lie beside the results too.
@@ -60,14 +61,15 @@ repack_all() {
     done
 }
 
-# digest FOLDER: what HDF5 2.x finds there, less how it is stored. Creation order is numbered afresh.
+# digest FOLDER: what HDF5 2.x finds there, less the storage and the numbers of creation order.
 digest() {
     local names
     mapfile -t names < <(in_corpus "${refused[@]}" "${unreadable[@]}" "${huge[@]:1}")
-    (cd "$1" && HDF5_PLUGIN_PATH=$plugins "$stock/bin/python" "$TUTTI_SHARED/tools/h5digest.py" "${names[@]}") |
-        sed -E 's/ layout=.*\] / /'
+    (cd "$1" && HDF5_PLUGIN_PATH=$plugins "$stock/bin/python" \
+        "$TUTTI_TEST_SHARED/tools/h5digest.py" "${names[@]}") | sed -E 's/ layout=.*\] / /'
     (cd "$1" && HDF5_PLUGIN_PATH=$plugins ../describe logical "${samples[@]}") |
-        sed -E '/^  layout/d; /attributes order/s/=[0-9]+//g; /^link/s/ order [0-9]+//; s/ next [0-9]+//'
+        sed -E '/^  layout/d; /attributes order/s/=[0-9]+//g' |
+        sed -E '/^link/s/ order [0-9]+//; s/ next [0-9]+//'
 }
 
 repack_all files plain "" "${all[@]}"
