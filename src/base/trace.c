@@ -275,7 +275,12 @@ static status prepare(void)
     REQUIRE(path.size < sizeof trace.path, E_LIMIT, "the path is too long");
     memcpy(trace.path, buffer_text(&path), path.size + 1);
     REQUIRE_MEMORY(pthread_atfork(lock, unlock, after_fork_in_child) == 0);
-    return join();
+    TRY(join());
+    if (trace.file.unshared && launch_facts().rank == 0)
+        error_warn("%s is on a file system without locks, so each process writes its own trace, "
+                   "with its host and number after that name",
+                   trace.path);
+    return OK;
 }
 
 void trace_start(const char *path)

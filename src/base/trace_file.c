@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -16,7 +17,7 @@
 #define OPENING "[{\"name\":\"tutti_trace\",\"ph\":\"M\",\"pid\":0,\"args\":{\"origin\":"
 
 /* Viewers drop negative times, and another host's clock may be behind this one's. */
-enum { CLOCK_MARGIN_SECONDS = 60, FIRST_LINE_MAX = 128 };
+enum { CLOCK_MARGIN_SECONDS = 60, FIRST_LINE_MAX = 128, ROOM_INTERVAL = 8 * MIB };
 
 /* The bytes that are locked. */
 enum lock { WRITING, IN_USE };
@@ -94,10 +95,24 @@ static status find_end_of_lines(uint64_t *out, int descriptor, uint64_t size)
     return FAIL(E_IO, "another program has emptied it");
 }
 
+/* The program's own files matter more. Asking is slow on some file systems, so it is done seldom.
+ */
+static status check_room(int descriptor, uint64_t size, uint64_t added)
+{
+    struct statvfs system;
+    if (size / ROOM_INTERVAL == (size + added) / ROOM_INTERVAL ||
+        fstatvfs(descriptor, &system) != 0 || system.f_blocks == 0)
+        return OK;
+    REQUIRE((uint64_t)system.f_bavail * system.f_frsize > size, E_LIMIT,
+            "it has taken half of the file system's free space");
+    return OK;
+}
+
 static status append_locked(uint64_t *position, int descriptor, struct bytes lines)
 {
     struct stat about;
     REQUIRE(fstat(descriptor, &about) == 0, E_IO, "%m");
+    TRY(check_room(descriptor, (uint64_t)about.st_size, lines.size));
     TRY(find_end_of_lines(position, descriptor, (uint64_t)about.st_size));
     return write_lines(descriptor, *position, (uint64_t)about.st_size, lines);
 }
