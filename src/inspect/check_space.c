@@ -14,6 +14,16 @@ status check_spend(struct check *check, uint64_t size)
     return error_restore(&check->stop);
 }
 
+/* Chunks often lie end to end, and then take one entry. */
+static bool absorbs(struct holding *last, struct holding next)
+{
+    if (last->what != next.what || last->site != next.site ||
+        last->place.address + last->place.size != next.place.address)
+        return false;
+    last->place.size += next.place.size;
+    return true;
+}
+
 status check_hold(struct check *check, const char *what, struct stretch place)
 {
     if (place.size == 0)
@@ -22,13 +32,11 @@ status check_hold(struct check *check, const char *what, struct stretch place)
     REQUIRE(place.address <= end && place.size <= end - place.address, E_CORRUPT,
             "%s at address %" PRIu64 " (%" PRIu64 " bytes) passes the end of the file", what,
             place.address, place.size);
-    struct holding *last =
-        check->holdings.count > 0 ? &check->holdings.items[check->holdings.count - 1] : NULL;
-    if (last && last->what == what && last->site == check->subject.site &&
-        last->place.address + last->place.size == place.address)
-        last->place.size += place.size;
-    else
-        TRY(VECTOR_PUSH(&check->holdings, (struct holding){place, check->subject.site, what}));
+    struct holding holding = {place, check->subject.site, what};
+    TRY(VECTOR_PUSH(&check->holdings, holding));
+    if (check->holdings.count > 1)
+        check->holdings.count -=
+            absorbs(&check->holdings.items[check->holdings.count - 2], holding);
     return check_spend(check, place.size);
 }
 
