@@ -224,7 +224,7 @@ const struct workload array_workloads[] = {
     ROW("to-float-records", COLLECTIVE, .count = 4 * MILLION, .stored = FLOAT_RECORDS),
     ROW("hyperslab-union", COLLECTIVE, .count = 100000, .share = MERGED_BLOCKS),
     ROW("hyperslab-loop", COLLECTIVE, .count = 20000, .share = ADDED_BLOCKS),
-    ROW("points-shuffled", COLLECTIVE, .count = MILLION / 20, .share = SHUFFLED_POINTS),
+    ROW("points-shuffled", COLLECTIVE, .count = MILLION / 10, .share = SHUFFLED_POINTS),
     ROW("deflate-integers", COLLECTIVE, .count = 8 * MILLION, .stored = INTEGERS,
         .compressed = true),
     ROW("deflate-sparse", COLLECTIVE, .count = 8 * MILLION, .values = SPARSE, .compressed = true),
