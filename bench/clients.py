@@ -223,7 +223,7 @@ class Trial:
         reads: list[float] = []
         for _ in range(int(os.environ.get("BENCH_REPEATS", "5"))):
             for taken, call in (writes, self.write), (reads, self.read):
-                if sum(taken) < (2 if len(taken) == 1 else 1):
+                if sum(taken) < max(1, SCALE) * (2 if len(taken) == 1 else 1):
                     taken.append(call(path))
 
 

@@ -138,7 +138,7 @@ def summary(tables: Tables) -> list[str]:
     points = []
     if goals := tables.get(WITH_GOALS):
         missed = named(goals, lambda cells: (word == "no" for word in cells["Met"].split(" / ")))
-        points.append(f"Goals that are not met: {missed}.")
+        points.append(f"Of {len(goals)} rows with goals, those that miss them: {missed}.")
     if rows:
         worst = min(rows, key=lambda cells: min(speeds(cells)))
         slower = named(rows, lambda cells: (value < 1 for value in speeds(cells)))

@@ -1,6 +1,7 @@
 #include "trial.h"
 
 #include <ftw.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -8,9 +9,6 @@
 #include "job.h"
 
 enum { DEFAULT_REPEATS = 5, OPEN_FOLDERS = 8 };
-
-/* Long times vary little. The first repeat may pay for loading code, so it has more patience. */
-static const double enough_after_one = 2, enough_after_more = 1;
 
 struct tally {
     int repeats;
@@ -87,9 +85,11 @@ void trial_read_once(const struct trial *trial)
     (void)time_read(trial);
 }
 
+/* Long times vary little. The first repeat may pay for loading code, so it is allowed more. */
 static bool wants_more(struct tally tally)
 {
-    return tally.seconds < (tally.repeats == 1 ? enough_after_one : enough_after_more);
+    double enough = fmax(1, trial_setting("BENCH_SCALE", 1));
+    return tally.seconds < (tally.repeats == 1 ? 2 * enough : enough);
 }
 
 void trial_repeat(const struct trial *trial)
