@@ -77,7 +77,7 @@ MUST_CHECK status check_follow(struct check *check, const char *name, uint64_t a
 /* check_object.c and check_dataset.c: the current subject. */
 
 void check_object(struct check *check);
-MUST_CHECK status check_dataset(struct check *check, const struct header *header);
+MUST_CHECK status check_dataset(struct check *check, struct header *header);
 
 /* check_chunks.c */
 

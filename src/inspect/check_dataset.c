@@ -32,11 +32,10 @@ static bool has_possible_settings(const struct filter_step *step)
     return true;
 }
 
-static status check_definition(struct dataset **out, struct check *check,
-                               const struct header *header)
+static status check_definition(struct dataset **out, struct check *check, struct header *header)
 {
     REQUIRE(header_find(header, MESSAGE_LAYOUT), E_CORRUPT, "the dataset has no layout message");
-    TRY(dataset_decode(out, check->survey.file, header));
+    TRY(survey_dataset(out, &check->survey, header));
     const struct dataset *dataset = *out;
     const struct layout *layout = &dataset->layout;
     TRY(check_old_fill(check, header));
@@ -118,7 +117,7 @@ static status check_virtual(struct check *check, const struct dataset *dataset)
     return OK;
 }
 
-status check_dataset(struct check *check, const struct header *header)
+status check_dataset(struct check *check, struct header *header)
 {
     AUTO_DATASET struct dataset *dataset = NULL;
     TRY_IN(check_definition(&dataset, check, header), "object header at address %" PRIu64,

@@ -95,7 +95,7 @@ static status check_attribute(struct check *check, const struct attribute_record
                               const struct named_message *message)
 {
     AUTO_ATTRIBUTE struct attribute *attribute = NULL;
-    TRY(attribute_from_record(&attribute, check->survey.file, record, true));
+    TRY(survey_attribute(&attribute, &check->survey, *record));
     REQUIRE(field_get(message->body.data + 2, 2) == message->name.size + 1 &&
                 record->charset < H5T_NCSET,
             E_CORRUPT, "attribute message has a damaged name");
@@ -174,7 +174,7 @@ static status check_datatype(struct check *check, const struct header *header)
     return OK;
 }
 
-static status check_by_kind(struct check *check, const struct header *header)
+static status check_by_kind(struct check *check, struct header *header)
 {
     enum object_kind kind;
     TRY(header_kind(&kind, header));

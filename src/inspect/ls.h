@@ -70,5 +70,5 @@ const char *layout_name(const struct dataset *dataset);
 /* ls_values.c */
 
 /* The result is allocated from `pool`. */
-MUST_CHECK status attribute_list_entry(struct listed_attribute *out, struct file *file,
+MUST_CHECK status attribute_list_entry(struct listed_attribute *out, struct survey *survey,
                                        const struct attribute_record *record, struct pool *pool);

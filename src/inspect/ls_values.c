@@ -94,12 +94,13 @@ static bool is_simple(const struct type *type)
            (type->class == H5T_INTEGER && type->size <= sizeof(uint64_t));
 }
 
-status attribute_list_entry(struct listed_attribute *out, struct file *file,
+status attribute_list_entry(struct listed_attribute *out, struct survey *survey,
                             const struct attribute_record *record, struct pool *pool)
 {
     *out = (struct listed_attribute){.name = record->name};
     AUTO_ATTRIBUTE struct attribute *attribute = NULL;
-    TRY(attribute_from_record(&attribute, file, record, true));
+    struct file *file = survey->file;
+    TRY(survey_attribute(&attribute, survey, *record));
     TRY(attribute_extent(&out->extent, file, record));
     struct type *type = attribute->type;
     if (is_simple(type) && attribute->count > 0 && attribute->count <= VALUES_MAX) {

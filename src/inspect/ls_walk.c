@@ -115,7 +115,7 @@ static status list_attributes(struct visit *visit, struct survey *survey)
     TRY(VECTOR_RESERVE(&visit->item.attributes, records.count));
     VECTOR_EACH (record, &records) {
         struct listed_attribute *next = &visit->item.attributes.items[visit->item.attributes.count];
-        status result = attribute_list_entry(next, survey->file, record, &visit->pool);
+        status result = attribute_list_entry(next, survey, record, &visit->pool);
         if (result != OK)
             error_prefix("attribute %s", record->name);
         visit->item.attributes.count += error_keep(&first, result);
@@ -141,7 +141,7 @@ static status describe_object(struct visit *visit, struct walk *walk, struct sit
         item->type = visit->type;
         return OK;
     }
-    TRY(dataset_decode(&visit->dataset, file, &visit->header));
+    TRY(survey_dataset(&visit->dataset, walk->survey, &visit->header));
     item->dataset = visit->dataset;
     item->type = visit->dataset->type;
     return measure(&item->usage, walk->survey, visit->dataset);

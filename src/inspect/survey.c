@@ -42,6 +42,7 @@ void survey_close(struct survey *survey)
     if (survey->file && file_dispose(survey->file) != OK)
         error_clear();
     table_free(&survey->sites);
+    table_free(&survey->types);
     pool_free(&survey->pool);
 }
 
@@ -116,6 +117,43 @@ void site_path(struct buffer *out, const struct site *site)
         memcpy(start + size, site->name, length);
         start[--size] = '/';
     }
+}
+
+static status unshare_type(struct message *message, struct survey *survey)
+{
+    struct medium *medium = &survey->file->medium;
+    uint64_t owner;
+    TRY(message_owner(&owner, message, medium->widths));
+    if (owner == ADDR_UNDEF)
+        return OK;
+    struct bytes *body = table_find(&survey->types, hash_u64(owner), NULL, NULL);
+    if (!body) {
+        body = pool_alloc(&survey->pool, sizeof *body);
+        REQUIRE_MEMORY(body);
+        TRY(message_resolve(body, &owner, medium, message, &survey->pool));
+        TRY(table_add(&survey->types, hash_u64(owner), body));
+    }
+    *message = (struct message){.type = MESSAGE_DATATYPE, .body = *body};
+    return OK;
+}
+
+status survey_dataset(struct dataset **out, struct survey *survey, struct header *header)
+{
+    VECTOR_EACH (message, &header->messages)
+        if (message->type == MESSAGE_DATATYPE)
+            TRY(unshare_type(message, survey));
+    return dataset_decode(out, survey->file, header);
+}
+
+status survey_attribute(struct attribute **out, struct survey *survey,
+                        struct attribute_record record)
+{
+    struct message type = {MESSAGE_DATATYPE, record.shared_type ? MESSAGE_SHARED : 0, 0,
+                           record.type};
+    TRY(unshare_type(&type, survey));
+    record.type = type.body;
+    record.shared_type = type.flags & MESSAGE_SHARED;
+    return attribute_from_record(out, survey->file, &record, true);
 }
 
 uint64_t chunk_inside(uint64_t counts[], const struct dataset *dataset, const uint64_t coords[])

@@ -21,6 +21,7 @@ struct survey {
     struct file *file;
     struct stat as_opened;
     struct table sites; /* By address. */
+    struct table types; /* The messages of committed datatypes, by address. */
     struct pool pool;
     uint64_t spent, cached;
     struct failure flaw; /* Damage to the superblock that leaves the root within reach. */
@@ -63,6 +64,13 @@ void links_sort(link_list *links);
 
 /* The two parts of an external link's value. */
 MUST_CHECK status external_link_parse(const char **file, const char **path, struct bytes value);
+
+/* As dataset_decode and attribute_from_record. A committed datatype's header, which may be large,
+ * is read once for all its users. The first leaves the datatype itself in `header`. */
+MUST_CHECK status survey_dataset(struct dataset **out, struct survey *survey,
+                                 struct header *header);
+MUST_CHECK status survey_attribute(struct attribute **out, struct survey *survey,
+                                   struct attribute_record record);
 
 /* How many elements of a chunk lie inside the extent, in each dimension and in all. */
 uint64_t chunk_inside(uint64_t counts[], const struct dataset *dataset, const uint64_t coords[]);
