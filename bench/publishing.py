@@ -68,8 +68,8 @@ def chart(tables: Tables) -> str:
         f"<svg xmlns='http://www.w3.org/2000/svg' width='{WIDTH}' height='{top + 10}'"
         " font-family='sans-serif' font-size='12'>",
         "<rect width='100%' height='100%' fill='white'/>",
-        f"<text x='{place(1):.0f}' y='16'>Speed against stock at its best:",
-        f"<tspan fill='{WRITE_COLOUR}'>write</tspan>,",
+        f"<text x='{place(1):.0f}' y='16'>Speed against stock at its best: "
+        f"<tspan fill='{WRITE_COLOUR}'>write</tspan>, "
         f"<tspan fill='{READ_COLOUR}'>read</tspan></text>",
     ]
     return "\n".join([*opening, *grid, *marks, "</svg>", ""])
