@@ -4,10 +4,10 @@ set(TUTTI_MPI_PACKAGE "" CACHE STRING "The pkg-config package of the MPI, in pla
 set(TUTTI_MPICC "" CACHE STRING "The compiler wrapper of the MPI, in place of either")
 set(TUTTI_MPIRUN mpirun CACHE STRING "The command that starts the tests' MPI jobs")
 
-add_library(tutti_mpi INTERFACE)
 if(TUTTI_MPI_PACKAGE AND NOT TUTTI_MPICC)
     pkg_check_modules(tutti_mpi REQUIRED IMPORTED_TARGET ${TUTTI_MPI_PACKAGE})
     set(mpi_target PkgConfig::tutti_mpi)
+    set(mpi_options ${tutti_mpi_CFLAGS_OTHER})
     set(mpi_description "${TUTTI_MPI_PACKAGE} ${tutti_mpi_VERSION}")
     set(mpi_include_dirs ${tutti_mpi_INCLUDE_DIRS})
     set(mpi_libraries ${tutti_mpi_LINK_LIBRARIES})
@@ -17,11 +17,19 @@ else()
     endif()
     find_package(MPI REQUIRED COMPONENTS C)
     set(mpi_target MPI::MPI_C)
+    list(TRANSFORM MPI_C_COMPILE_DEFINITIONS PREPEND -D OUTPUT_VARIABLE mpi_options)
+    list(APPEND mpi_options ${MPI_C_COMPILE_OPTIONS})
     set(mpi_description "the MPI of ${MPI_C_COMPILER}")
     set(mpi_include_dirs ${MPI_C_INCLUDE_DIRS})
     set(mpi_libraries ${MPI_C_LIBRARIES})
 endif()
-target_link_libraries(tutti_mpi INTERFACE ${mpi_target})
+
+# The MPI's linker flags are left out. They would put its folder, where stock may be too, first in
+# the search path, or turn that into a DT_RUNPATH.
+add_library(tutti_mpi INTERFACE)
+target_include_directories(tutti_mpi SYSTEM INTERFACE ${mpi_include_dirs})
+target_compile_options(tutti_mpi INTERFACE ${mpi_options})
+target_link_libraries(tutti_mpi INTERFACE ${mpi_libraries})
 
 # The other MPIs in use have MPICH's binary interface.
 include(CheckSymbolExists)
