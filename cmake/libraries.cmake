@@ -19,7 +19,7 @@ endfunction()
 tutti_site_folders(site_folders ${mpi_libraries} ${codec_libraries})
 
 # The same search path serves the build tree and any place that the file is installed in. It is a
-# DT_RPATH, which adds to the program's. A DT_RUNPATH would hide that, and the program's MPI with it.
+# DT_RPATH, which adds to the program's. A DT_RUNPATH would hide that, and so the program's MPI.
 function(tutti_search_in target)
     target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
     set_target_properties(${target} PROPERTIES INSTALL_RPATH "${ARGN}"

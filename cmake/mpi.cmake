@@ -1,5 +1,5 @@
 # Defines the target tutti_mpi, and sets mpi_family, mpi_description, mpi_include_dirs and
-# mpi_libraries. Debian's mpicc may belong to either MPI, so the Makefile names a pkg-config package.
+# mpi_libraries. Debian's mpicc may belong to either MPI, so the Makefile asks pkg-config.
 set(TUTTI_MPI_PACKAGE "" CACHE STRING "The pkg-config package of the MPI, in place of FindMPI")
 set(TUTTI_MPICC "" CACHE STRING "The compiler wrapper of the MPI, in place of either")
 set(TUTTI_MPIRUN mpirun CACHE STRING "The command that starts the tests' MPI jobs")

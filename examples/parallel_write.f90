@@ -66,7 +66,8 @@ contains
 
     subroutine select_part(owner)
         integer, intent(in) :: owner
-        call h5sselect_hyperslab_f(space, h5s_select_set_f, [0_hsize_t, owner * part(2)], part, error)
+        call h5sselect_hyperslab_f(space, h5s_select_set_f, [0_hsize_t, owner * part(2)], part, &
+                                   error)
         call check()
     end subroutine
 

@@ -15,3 +15,6 @@ export OMPI_MCA_btl_vader_single_copy_mechanism=none
 
 # MPICH.
 export HYDRA_LAUNCHER=fork HYDRA_IFACE=lo UCX_TLS=self,posix,sysv
+
+# UCX, which either may load, spends 0.4 s in each process on hooks that only a network card needs.
+export UCX_MEM_EVENTS=no
