@@ -1,5 +1,7 @@
 /* calls NAME: makes calls whose trace is known. */
+#include <fcntl.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -118,6 +120,26 @@ static void busy(void)
     make_spaces(&(int){5000});
 }
 
+static void on_alarm(int number)
+{
+    (void)number;
+    exit(0); // NOLINT(bugprone-signal-handler,cert-sig30-c): real programs do.
+}
+
+/* The signal comes while the trace waits to write, as the program has taken the lock on its file.
+ */
+static void interrupted(void)
+{
+    make_spaces(&(int){1});
+    int trace = open("tutti-trace.json", O_RDWR);
+    EXPECT(trace >= 0 && signal(SIGALRM, on_alarm) != SIG_ERR, "no trace");
+    struct flock lock = {.l_type = F_WRLCK, .l_len = 1};
+    EXPECT(fcntl(trace, F_OFD_SETLKW, &lock) == 0, "no lock");
+    alarm(1);
+    for (;;)
+        busy();
+}
+
 /* Stays until its input ends. A close has written its calls by the time that it prints. */
 static void linger(void)
 {
@@ -140,8 +162,10 @@ int main(int count, char **arguments)
     static const struct {
         const char *name;
         void (*run)(void);
-    } scenes[] = {{"diverge", diverge}, {"hang", hang},       {"names", names},  {"family", family},
-                  {"busy", busy},       {"limited", limited}, {"linger", linger}};
+    } scenes[] = {{"diverge", diverge}, {"hang", hang},
+                  {"names", names},     {"family", family},
+                  {"busy", busy},       {"limited", limited},
+                  {"linger", linger},   {"interrupted", interrupted}};
     for (size_t i = 0; count == 2 && i < sizeof scenes / sizeof *scenes; i++) {
         if (strcmp(arguments[1], scenes[i].name) == 0) {
             scenes[i].run();

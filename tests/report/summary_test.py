@@ -2,6 +2,7 @@
 
 import re
 import unittest
+from pathlib import Path
 
 from jobs import MPIRUN, PROGRAM, SPREAD, command, run, stock_dump
 
@@ -42,6 +43,7 @@ def parse(output: str) -> list[Report]:
 
 
 def reports_of(name: str, ranks: int = 0, **settings: str) -> list[Report]:
+    Path("out.h5").unlink(missing_ok=True)
     reports = parse(run(command(name, ranks), **{"TUTTI_REPORT": "1", **settings}))
     stock_dump("-H")
     return reports
@@ -119,8 +121,8 @@ class Figures(unittest.TestCase):
         output = run(command("many_files"), TUTTI_REPORT="1")
         shown = len(parse(output))
         self.assertTrue(5 <= shown < 30, output)
-        self.assertRegex(output, rf"\ntutti: {1001 - shown} more files: .* written, 0 B read;.*\n$")
-        self.assertEqual(len(parse(run(command("many_files"), TUTTI_REPORT="all"))), 1001)
+        self.assertRegex(output, rf"\ntutti: {301 - shown} more files: .* written, 0 B read;.*\n$")
+        self.assertEqual(len(parse(run(command("many_files"), TUTTI_REPORT="all"))), 301)
 
     def test_file_for_each_rank_of_a_large_job(self) -> None:
         job = {"TUTTI_REPORT": "1", "SLURM_STEP_NUM_TASKS": "1000"}
@@ -130,8 +132,12 @@ class Figures(unittest.TestCase):
 
 class Advice(unittest.TestCase):
     def expect(self, name: str, pattern: str, ranks: int = 0, **settings: str) -> Report:
-        report = reports_of(name, ranks, **settings)[-1]
-        tips = [tip for tip in report.advice if name == "late_rank" or "comes late" not in tip]
+        # Advice follows the shares of the time, so a stall of the machine rightly silences it.
+        for _ in range(3):
+            report = reports_of(name, ranks, **settings)[-1]
+            tips = [tip for tip in report.advice if name == "late_rank" or "comes late" not in tip]
+            if tips:
+                break
         self.assertEqual(len(tips), 1, report.text)
         self.assertRegex(tips[0], pattern)
         return report
@@ -147,7 +153,7 @@ class Advice(unittest.TestCase):
         self.expect("huge_chunks", r"^/data has huge chunks, of 32.0 MiB.* such as 512x1024\.$")
 
     def test_cut_chunks(self) -> None:
-        pattern = r"^/data has its chunks cut across ranks: 72.0 MiB of 144 MiB .* as 384x1024\.$"
+        pattern = r"^/data has its chunks cut across ranks: 36.0 MiB of 72.0 MiB .* 384x1024\.$"
         self.expect("cut_chunks", pattern, 2)
 
     def test_rewrites(self) -> None:

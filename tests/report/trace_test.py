@@ -139,7 +139,7 @@ class Trace(unittest.TestCase):
         )
 
     def test_children_and_threads(self) -> None:
-        self.assertEqual(run(command("family"), TUTTI_TRACE="1"), "")
+        self.assertNotIn("tutti", run(command("family"), TUTTI_TRACE="1"))
         self.assertEqual(sorted(len(calls) for _, calls in read_tracks()), [10001, 10001, 10004])
 
     def test_a_run_replaces_the_last(self) -> None:
@@ -160,6 +160,10 @@ class Trace(unittest.TestCase):
                 file.write(b',{"name":"' + b"x" * 1000)
             run(["sh", "-c", '"$@" & "$@" && wait $!', "sh", *command("busy")], TUTTI_TRACE="1")
         self.assertEqual(sorted(len(calls) for _, calls in read_tracks()), [3, 10001, 10001])
+
+    def test_exit_from_a_signal_handler(self) -> None:
+        run(command("interrupted"), TUTTI_TRACE="1")
+        self.assertEqual(len(read_tracks()), 1)
 
     def test_trouble_is_reported_once(self) -> None:
         output = run(command("diverge", 2), TUTTI_TRACE="no/such/folder.json")

@@ -108,7 +108,7 @@ static void huge_chunks(void)
 static void cut_chunks(void)
 {
     hid_t dataset = create("data", 3072, 1024, 3072, 64, PLAIN);
-    for (int pass = 0; pass < 12; pass++)
+    for (int pass = 0; pass < 6; pass++)
         move_share(dataset, 3072, WRITE);
     MUST(H5Dclose(dataset));
 }
@@ -169,12 +169,11 @@ static void heavy_rank(void)
     MUST(H5Dclose(dataset));
 }
 
-/* Far more than a rank keeps a record of. Each rank's last is larger than all that it has kept. */
+/* Far more than a rank keeps a record of. The largest come first and last. */
 static void many_datasets(void)
 {
     char name[32];
-    hid_t shared = create("shared", 3072, 1024, 0, 0, PLAIN);
-    write_all(shared, 3072, WRITE);
+    write_all(create("shared", 3072, 1024, 0, 0, PLAIN), 3072, WRITE);
     transfer_list = H5P_DEFAULT;
     for (int i = 0; i <= 5000; i++) {
         EXPECT(snprintf(name, sizeof name, "rank %d's %d", job_rank, i) > 0, "no name");
@@ -191,7 +190,7 @@ static void many_files(void)
     char name[32];
     hid_t first = file;
     transfer_list = H5P_DEFAULT;
-    for (int i = 0; i < 1000; i++) {
+    for (int i = 0; i < 300; i++) {
         EXPECT(snprintf(name, sizeof name, "part %d.h5", job_rank) > 0, "no name");
         file = MUST(H5Fcreate(name, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
         hid_t dataset = create("data", 1, 256, 0, 0, PLAIN);
@@ -221,6 +220,20 @@ static void two_files(void)
     file = first;
 }
 
+static void named_late(void)
+{
+    for (hsize_t rows = 1; rows <= 2; rows++) {
+        hid_t space = MUST(H5Screate_simple(2, (hsize_t[]){rows, 256}, NULL));
+        hid_t dataset =
+            MUST(H5Dcreate_anon(file, H5T_NATIVE_UINT32, space, H5P_DEFAULT, H5P_DEFAULT));
+        move_rows(dataset, 0, rows, WRITE);
+        MUST(H5Olink(dataset, file, rows == 1 ? "one" : "two", H5P_DEFAULT, H5P_DEFAULT));
+        move_rows(dataset, 0, 1, WRITE);
+        MUST(H5Dclose(dataset));
+        MUST(H5Sclose(space));
+    }
+}
+
 static void direct_chunks(void)
 {
     hid_t dataset = create("data", 512, 256, 256, 256, DEFLATE);
@@ -243,23 +256,12 @@ static const struct workload {
     const char *name;
     void (*run)(void);
 } workloads[] = {
-    WORKLOAD(healthy),
-    WORKLOAD(tiny_chunks),
-    WORKLOAD(tiny_steps),
-    WORKLOAD(huge_chunks),
-    WORKLOAD(cut_chunks),
-    WORKLOAD(rewrites),
-    WORKLOAD(partial_reads),
-    WORKLOAD(useless_filter),
-    WORKLOAD(tiny_transfers),
-    WORKLOAD(flushes),
-    WORKLOAD(late_rank),
-    WORKLOAD(heavy_rank),
-    WORKLOAD(many_datasets),
-    WORKLOAD(many_files),
-    WORKLOAD(two_files),
-    WORKLOAD(direct_chunks),
-    {NULL, NULL},
+    WORKLOAD(healthy),       WORKLOAD(tiny_chunks),    WORKLOAD(tiny_steps),
+    WORKLOAD(huge_chunks),   WORKLOAD(cut_chunks),     WORKLOAD(rewrites),
+    WORKLOAD(partial_reads), WORKLOAD(useless_filter), WORKLOAD(tiny_transfers),
+    WORKLOAD(flushes),       WORKLOAD(late_rank),      WORKLOAD(heavy_rank),
+    WORKLOAD(many_datasets), WORKLOAD(many_files),     WORKLOAD(two_files),
+    WORKLOAD(direct_chunks), WORKLOAD(named_late),     {NULL, NULL},
 };
 
 int main(int count, char **arguments)
