@@ -89,6 +89,21 @@ static status excuse_missing_filters(hid_t creation)
     return OK;
 }
 
+/* Only rank 0 knows the twins that references need. */
+static bool is_shared(const struct form *form)
+{
+    return crew()->size > 1 && form->bytes >= LARGE_BYTES && !(form->holdings & HOLDS_REFERENCES);
+}
+
+/* Rank 0 closes OUT before the data comes. Chunks that were allocated then would be replaced, and
+ * double the file. */
+static status put_off_allocation(hid_t creation)
+{
+    if (CALL(H5Pget_layout(creation)) == H5D_CHUNKED)
+        CALL(H5Pset_alloc_time(creation, H5D_ALLOC_TIME_INCR));
+    return OK;
+}
+
 static status create_empty(hid_t *out, struct job *job, struct form *form, struct plan *plan,
                            struct place place)
 {
@@ -98,6 +113,8 @@ static status create_empty(hid_t *out, struct job *job, struct form *form, struc
         plan->space = CALL(H5Scopy(form->space));
         TRY(excuse_missing_filters(plan->creation));
     }
+    if (is_shared(form))
+        TRY(put_off_allocation(plan->creation));
     if (form->holdings & HOLDS_REFERENCES)
         TRY_IN(carry_fill_value(job, plan->creation, form), "its fill value");
     AUTO_ID hid_t type = 0;
@@ -153,8 +170,7 @@ status dataset_fill(struct job *job, const struct twin *twin, struct source *sou
         return OK;
     }
     TRY(form_measure(form));
-    /* Only rank 0 knows the twins that references need. */
-    if (crew()->size == 1 || form->bytes < LARGE_BYTES || form->holdings & HOLDS_REFERENCES)
+    if (!is_shared(form))
         return data_copy(job, NULL, form, to);
     buffer_put_string(&job->shared_paths, twin_path(job, twin));
     return buffer_status(&job->shared_paths);

@@ -87,7 +87,7 @@ static status copy_halves(const struct passage *passage, const struct box *box)
     while (d < rank && box->count[d] <= max_u64(chunk[d], 1))
         d++;
     hsize_t step = d < rank ? max_u64(chunk[d], 1) : 1;
-    for (d %= rank; box->count[d] == 1;)
+    for (d = d < rank ? d : 0; box->count[d] == 1;)
         d++;
     struct box half = *box;
     half.count[d] = divide_up(box->count[d], step) / 2 * step;

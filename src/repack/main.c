@@ -1,6 +1,8 @@
 /* The command `tutti repack`. */
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "repack/console.h"
 #include "repack/crew.h"
@@ -29,10 +31,20 @@ static status answer(const char *text)
     return OK;
 }
 
+/* A file that took the number of a closed standard stream would receive the messages. */
+static status occupy_standard_streams(void)
+{
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        REQUIRE(fcntl(stream, F_GETFD) >= 0 || open("/dev/null", O_RDWR) == stream, E_IO,
+                "cannot open /dev/null: %m");
+    return OK;
+}
+
 static status run_command(int count, char **arguments)
 {
     /* A file that passes its size limit is then an error like a full disk. */
     REQUIRE(signal(SIGXFSZ, SIG_IGN) != SIG_ERR, E_IO, "cannot ignore a signal: %m");
+    TRY(occupy_standard_streams());
     TRY(janitor_start());
     TRY(crew_start());
     TRY(crew_agree(check_same_arguments(count, arguments)));

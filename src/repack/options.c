@@ -111,8 +111,8 @@ static status set_strategy(struct options *options, const char *text)
 
 static status set_file(const char **slot, const char *name)
 {
+    REQUIRE(name && *name, E_ARGUMENT, "a file's name is empty");
     REQUIRE(!*slot, E_ARGUMENT, "'%s' is one file too many; try 'tutti repack --help'", name);
-    REQUIRE(*name, E_ARGUMENT, "a file's name is empty");
     *slot = name;
     return OK;
 }

@@ -1,5 +1,6 @@
 #include "repack/tiles.h"
 
+#include <assert.h>
 #include <math.h>
 
 #include "base/checked.h"
@@ -215,6 +216,7 @@ status parts_find(struct parts *out, const struct tiling *tiling, const hsize_t 
 bool parts_get(struct box *out, const struct parts *parts, unsigned rank, size_t position)
 {
     size_t width = (size_t)3 * rank, size = rank * sizeof(hsize_t);
+    assert(parts->numbers.items && position < parts->count);
     const hsize_t *row = parts->numbers.items + position * width;
     memcpy(out->start, row + rank, size);
     memcpy(out->count, row + width - rank, size);

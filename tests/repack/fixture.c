@@ -90,7 +90,7 @@ static void make_small(const char *name)
 static void make_large(const char *name)
 {
     hid_t file = create_file(name), packed = chunked(2, (hsize_t[]){100, SIDE});
-    MUST(H5Pset_fletcher32(packed));
+    MUST(H5Pset_fletcher32(packed) | H5Pset_alloc_time(packed, H5D_ALLOC_TIME_EARLY));
     add_dataset(file, "a", H5T_NATIVE_INT, square_of(SIDE), H5P_DEFAULT, counting());
     add_dataset(file, "b", H5T_NATIVE_INT, square_of(SIDE), packed, counting());
     add_dataset(file, "c", H5T_NATIVE_INT, square_of(SIDE / 2), H5P_DEFAULT, counting() + 7);
