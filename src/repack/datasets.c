@@ -6,7 +6,8 @@
 #include "repack/plan.h"
 
 /* Below this, a dataset is not worth sharing among ranks or showing progress for. */
-#define LARGE_BYTES MIB
+#define LARGE_BYTES       MIB
+#define LARGE_CHUNK_BYTES (256 * KIB)
 
 /* H5Dcreate has each filter work out its values anew. A plugin may get that wrong when given its
  * own results, and the chunks of a lossy filter must not be encoded again for a changed value. */
@@ -90,7 +91,7 @@ static status excuse_missing_filters(hid_t creation)
 }
 
 /* Only rank 0 knows the twins that references need. */
-static bool is_shared(const struct form *form)
+static bool may_be_shared(const struct form *form)
 {
     return crew()->size > 1 && form->bytes >= LARGE_BYTES && !(form->holdings & HOLDS_REFERENCES);
 }
@@ -113,7 +114,7 @@ static status create_empty(hid_t *out, struct job *job, struct form *form, struc
         plan->space = CALL(H5Scopy(form->space));
         TRY(excuse_missing_filters(plan->creation));
     }
-    if (is_shared(form))
+    if (may_be_shared(form))
         TRY(put_off_allocation(plan->creation));
     if (form->holdings & HOLDS_REFERENCES)
         TRY_IN(carry_fill_value(job, plan->creation, form), "its fill value");
@@ -158,6 +159,21 @@ static status tell(struct job *job, const struct twin *twin, const struct form *
                        same ? "" : buffer_text(&after));
 }
 
+/* A rank that copies a stored chunk asks rank 0 for its space, which costs more than a small copy.
+ */
+static status is_worth_sharing(bool *out, const struct form *from, hid_t to)
+{
+    AUTO_FORM struct form made = {0};
+    bool as_stored;
+    hsize_t chunks = 0;
+    TRY(form_read(&made, to));
+    TRY(forms_share_chunks(&as_stored, from, &made));
+    if (as_stored)
+        CALL(H5Dget_num_chunks(from->dataset, H5S_ALL, &chunks));
+    *out = chunks == 0 || H5Dget_storage_size(from->dataset) / chunks >= LARGE_CHUNK_BYTES;
+    return OK;
+}
+
 status dataset_fill(struct job *job, const struct twin *twin, struct source *source, hid_t to)
 {
     struct form *form = &source->form;
@@ -170,7 +186,10 @@ status dataset_fill(struct job *job, const struct twin *twin, struct source *sou
         return OK;
     }
     TRY(form_measure(form));
-    if (!is_shared(form))
+    bool shared = false;
+    if (may_be_shared(form))
+        TRY(is_worth_sharing(&shared, form, to));
+    if (!shared)
         return data_copy(job, NULL, form, to);
     buffer_put_string(&job->shared_paths, twin_path(job, twin));
     return buffer_status(&job->shared_paths);

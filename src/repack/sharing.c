@@ -17,10 +17,13 @@ struct turns {
 static status meet(struct turns *turns, status mine)
 {
     struct failure first = {0};
-    (void)error_keep(&first, mine);
+    /* The library also fails the ranks that wrote other datasets at that moment, naming theirs. */
+    bool first_hand = !error_keep(&first, mine) && !strstr(first.text, ": on rank ");
     if (H5Fflush(turns->file, H5F_SCOPE_LOCAL) < 0)
         (void)error_keep(&first, call_failure());
-    status agreed = crew_agree(error_restore(&first));
+    status agreed = crew_agree(first_hand ? error_restore(&first) : OK);
+    if (agreed == OK)
+        agreed = crew_agree(error_restore(&first));
     turns->lone_chunks = 0;
     turns->all_stopped = agreed != OK;
     return agreed;

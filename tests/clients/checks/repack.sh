@@ -32,9 +32,9 @@ huge=(tbigdims.h5 tiny_huge_1d_over_maxint.hdf5 h5diff_hyper1.h5 h5diff_hyper2.h
 # h5diff takes seconds over its thousands of objects.
 slow=(isssue-523.hdf5)
 
-h5diff=/usr/bin/h5diff
+h5diff=(/usr/bin/h5diff)
 if [[ -n ${REPACK_THOROUGH:-} ]]; then
-    h5diff=$stock/bin/h5diff slow=("${unreadable[@]}")
+    h5diff=(env HDF5_PLUGIN_PATH="$plugins" "$stock/bin/h5diff") slow=("${unreadable[@]}")
 fi
 in_corpus() {
     files_except "$@" | grep '^\./.*/'
@@ -56,7 +56,7 @@ repack_all() {
         "$build/bin/tutti" repack $3 "$1/$name" "$2/$name"
     done
     for name in "${diffed[@]}"; do
-        (cd "files/${name%/*}" && "$h5diff" "${name##*/}" "$OLDPWD/$2/$name") ||
+        (cd "files/${name%/*}" && "${h5diff[@]}" "${name##*/}" "$OLDPWD/$2/$name") ||
             { echo "h5diff: $2/$name differs"; return 1; }
     done
 }
