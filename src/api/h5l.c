@@ -13,6 +13,14 @@ static status add_at(const struct site *site, struct entry entry)
     return group_link(site->group.object, &entry);
 }
 
+/* An object that was created anonymously has had none. It can do without. */
+static void name_for_messages(struct object *object, const struct site *site)
+{
+    AUTO_LOCATION struct location named = {0};
+    if (location_make(&named, object, &site->group, site->name) != OK)
+        error_clear();
+}
+
 static status add(hid_t from, const char *name, struct entry entry, hid_t lcpl, hid_t lapl)
 {
     AUTO_SITE struct site site = {0};
@@ -22,6 +30,8 @@ static status add(hid_t from, const char *name, struct entry entry, hid_t lcpl, 
     struct failure first = {0};
     if (!error_keep(&first, link_class_creating(&site.group, &entry.link, lcpl)))
         (void)error_keep(&first, group_unlink(site.group.object, site.name));
+    else if (entry.target && !entry.target->path)
+        name_for_messages(entry.target, &site);
     return error_restore(&first);
 }
 
