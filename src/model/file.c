@@ -202,6 +202,17 @@ uint64_t file_alignment_for(const struct file *file, uint64_t size)
     return size >= file->alignment_threshold ? max_u64(file->alignment, 1) : 1;
 }
 
+/* The page cache takes writes a third faster if they start on its large pages, as they can when the
+ * storage is a multiple of them. The gap before it is under a 128th of its size. */
+uint64_t file_alignment_for_speed(const struct file *file, uint64_t size)
+{
+    enum { LEAST = 16 * KIB, MOST = 2 * MIB, SHARE = 128 };
+    uint64_t alignment = MOST;
+    while (alignment >= LEAST && (size % alignment != 0 || size / SHARE < alignment))
+        alignment /= 2;
+    return alignment >= LEAST && file->alignment <= 1 ? alignment : 1;
+}
+
 /* Each commit replaces a few index nodes. Data in their room would leave useless slivers. */
 enum { NODES_A_COMMIT = 8 };
 
@@ -271,8 +282,9 @@ status file_reserve(uint64_t *address, struct file *file, struct digest store, u
 
 status file_allocate(uint64_t *address, bool *zeroed, struct file *file, uint64_t size)
 {
+    uint64_t alignment = file_alignment_for(file, size) * file_alignment_for_speed(file, size);
     *zeroed = !file_reuse(address, file, size);
-    return *zeroed ? file_extend(address, file, size, file_alignment_for(file, size)) : OK;
+    return *zeroed ? file_extend(address, file, size, alignment) : OK;
 }
 
 status file_free(struct file *file, uint64_t address, uint64_t size)

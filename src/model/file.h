@@ -110,7 +110,9 @@ MUST_CHECK status file_check_writable(const struct file *file);
 /* Keeps the latest failure for the next commit to report, if there are other ranks to tell. */
 void file_note_failure(struct file *file, status code);
 
+/* What the program asked for, and what pays if it asked for none. At least one of them is 1. */
 uint64_t file_alignment_for(const struct file *file, uint64_t size);
+uint64_t file_alignment_for_speed(const struct file *file, uint64_t size);
 
 /* Space that this rank has free; false if there is none to suit. It holds stale bytes. */
 bool file_reuse(uint64_t *address, struct file *file, uint64_t size);

@@ -7,21 +7,28 @@
 
 enum {
     WINDOW = 128 * KIB,
-    RANGES_MAX = 32,
-    WRITES_BEFORE_WAITING = 16, /* The window's memory costs as much as this many. */
+    WINDOWS = 4, /* Ranks that drift apart, or write several datasets, each keep one. */
+    RANGES_MAX = 256,
+    WRITES_BEFORE_WAITING = 16, /* A window's memory costs as much as this many. */
     NEAR = 4 * KIB,
     FIRST_READ_AHEAD = 8 * KIB,
 };
 
-/* In the claims' common memory, which each commit clears. */
-struct waiting {
-    atomic_uint lock, count;
-    bool stopped;
-    unsigned writes;
-    uint64_t stage, address;
+struct pane {
     struct range {
         uint32_t start, end;
     } ranges[RANGES_MAX]; /* Ascending, with no two touching. */
+    uint8_t bytes[WINDOW];
+};
+
+/* In the claims' common memory, which each commit clears. */
+struct waiting {
+    atomic_uint lock, filled;    /* A bit for each window that has ranges. */
+    uint64_t stage;              /* A pane for each window. */
+    uint64_t addresses[WINDOWS]; /* Multiples of WINDOW. */
+    uint16_t counts[WINDOWS];    /* Of ranges. */
+    uint8_t writes, victim;
+    bool stopped;
 };
 
 _Static_assert(sizeof(struct waiting) <= CLAIMS_COMMON_SIZE, "it fits the common memory");
@@ -50,40 +57,66 @@ static status unlock(struct waiting *waiting, status result)
     return result;
 }
 
-/* After a failure the bytes go on waiting, so the next commit cannot pass them by. */
-static status write_out(struct waiting *waiting, struct file *file)
+static status pane_of(struct pane **out, const struct waiting *waiting, unsigned window,
+                      struct file *file)
 {
-    unsigned count = waiting->count;
+    uint8_t *bytes;
+    TRY(claims_stage_find(&bytes, file->claims, waiting->stage));
+    *out = (struct pane *)(void *)bytes + window;
+    return OK;
+}
+
+/* The caller has the lock. */
+static void set_count(struct waiting *waiting, unsigned window, unsigned count)
+{
+    unsigned others =
+        atomic_load_explicit(&waiting->filled, memory_order_relaxed) & ~(1U << window);
+    waiting->counts[window] = (uint16_t)count;
+    atomic_store_explicit(&waiting->filled, others | (count > 0 ? 1U : 0U) << window,
+                          memory_order_release);
+}
+
+/* After a failure the bytes go on waiting, so the next commit cannot pass them by. */
+static status write_out(struct waiting *waiting, unsigned window, struct file *file)
+{
+    unsigned count = waiting->counts[window];
     if (count == 0)
         return OK;
-    uint8_t *bytes;
+    struct pane *pane;
     struct io_part parts[RANGES_MAX];
-    TRY(claims_stage_find(&bytes, file->claims, waiting->stage));
+    TRY(pane_of(&pane, waiting, window, file));
     for (unsigned i = 0; i < count; i++) {
-        struct range range = waiting->ranges[i];
-        parts[i] = (struct io_part){waiting->address + range.start, range.end - range.start,
-                                    bytes + range.start};
+        struct range range = pane->ranges[i];
+        parts[i] = (struct io_part){waiting->addresses[window] + range.start,
+                                    range.end - range.start, pane->bytes + range.start};
     }
     TRY(storage_write_parts(file->medium.storage, parts, count));
-    atomic_store_explicit(&waiting->count, 0, memory_order_release);
+    set_count(waiting, window, 0);
+    return OK;
+}
+
+static status write_out_locked(struct waiting *waiting, struct file *file, uint64_t address,
+                               uint64_t size)
+{
+    for (unsigned i = 0; i < WINDOWS; i++)
+        if (address < waiting->addresses[i] + WINDOW && waiting->addresses[i] < address + size)
+            TRY(write_out(waiting, i, file));
     return OK;
 }
 
 static status write_out_overlap(struct file *file, uint64_t address, uint64_t size)
 {
     struct waiting *waiting = waiting_of(file);
-    if (!waiting || atomic_load_explicit(&waiting->count, memory_order_acquire) == 0)
+    if (!waiting || atomic_load_explicit(&waiting->filled, memory_order_acquire) == 0)
         return OK;
     lock(waiting, file);
-    bool overlaps = address < waiting->address + WINDOW && waiting->address < address + size;
-    return unlock(waiting, overlaps ? write_out(waiting, file) : OK);
+    return unlock(waiting, write_out_locked(waiting, file, address, size));
 }
 
-/* There must be room for one more. */
-static void add_range(struct waiting *waiting, struct range added)
+/* There must be room for one more. Returns the new count. */
+static unsigned add_range(struct range ranges[], unsigned count, struct range added)
 {
-    struct range *ranges = waiting->ranges;
-    unsigned count = waiting->count, end = count;
+    unsigned end = count;
     while (end > 0 && ranges[end - 1].start > added.end)
         end--;
     unsigned first = end;
@@ -93,29 +126,53 @@ static void add_range(struct waiting *waiting, struct range added)
     if (end < count)
         memmove(&ranges[first + 1], &ranges[end], (count - end) * sizeof *ranges);
     ranges[first] = added;
-    atomic_store_explicit(&waiting->count, first + 1 + count - end, memory_order_release);
+    return first + 1 + count - end;
+}
+
+/* The window that has the address, or else the first that is empty, or else each in turn. */
+static unsigned window_for(struct waiting *waiting, uint64_t address)
+{
+    unsigned empty = WINDOWS;
+    for (unsigned i = WINDOWS; i-- > 0;) {
+        if (waiting->counts[i] == 0)
+            empty = i;
+        else if (waiting->addresses[i] == address)
+            return i;
+    }
+    return empty < WINDOWS ? empty : (unsigned)waiting->victim++ % WINDOWS;
+}
+
+/* The part lies within one window. */
+static status put_waiting(struct waiting *waiting, struct file *file, struct io_part part)
+{
+    uint32_t start = (uint32_t)(part.offset % WINDOW);
+    unsigned window = window_for(waiting, part.offset - start);
+    if (waiting->addresses[window] != part.offset - start || waiting->counts[window] == RANGES_MAX)
+        TRY(write_out(waiting, window, file));
+    struct pane *pane;
+    TRY(pane_of(&pane, waiting, window, file));
+    waiting->addresses[window] = part.offset - start;
+    memcpy(pane->bytes + start, part.bytes, part.size);
+    set_count(waiting, window,
+              add_range(pane->ranges, waiting->counts[window],
+                        (struct range){start, start + (uint32_t)part.size}));
+    return pane->ranges->end - pane->ranges->start == WINDOW ? write_out(waiting, window, file)
+                                                             : OK;
 }
 
 static status write_locked(struct waiting *waiting, struct file *file, struct io_part part)
 {
     if (!waiting->stage && !waiting->stopped && ++waiting->writes > WRITES_BEFORE_WAITING)
-        TRY(claims_stage_create(&waiting->stage, file->claims, WINDOW, false));
-    bool waits = waiting->stage && !waiting->stopped && part.size <= SMALL_TRANSFER;
-    bool fits = part.offset >= waiting->address &&
-                part.offset + part.size <= waiting->address + WINDOW && waiting->count < RANGES_MAX;
-    if (!waits || !fits) {
-        TRY(write_out(waiting, file));
-        /* A slower rank's part may lie a little before this one. */
-        waiting->address = part.offset - min_u64(part.offset, NEAR);
-    }
-    if (!waits)
+        TRY(claims_stage_create(&waiting->stage, file->claims, WINDOWS * sizeof(struct pane),
+                                false));
+    if (!waiting->stage || waiting->stopped || part.size > SMALL_TRANSFER) {
+        TRY(write_out_locked(waiting, file, part.offset, part.size));
         return storage_write_parts(file->medium.storage, &part, 1);
-    uint8_t *bytes;
-    TRY(claims_stage_find(&bytes, file->claims, waiting->stage));
-    uint32_t start = (uint32_t)(part.offset - waiting->address);
-    memcpy(bytes + start, part.bytes, part.size);
-    add_range(waiting, (struct range){start, start + (uint32_t)part.size});
-    return OK;
+    }
+    size_t head = min_u64(part.size, WINDOW - part.offset % WINDOW);
+    TRY(put_waiting(waiting, file, (struct io_part){part.offset, head, part.bytes}));
+    struct io_part tail = {part.offset + head, part.size - head, (uint8_t *)part.bytes + head};
+    return tail.size > 0 ? put_waiting(waiting, file, tail) : OK;
 }
 
 static status write_part(struct small_io *small, struct io_part part)
@@ -209,7 +266,7 @@ status small_io_stop_waiting(struct file *file)
         return OK;
     lock(waiting, file);
     waiting->stopped = true;
-    TRY(unlock(waiting, write_out(waiting, file)));
+    TRY(unlock(waiting, write_out_locked(waiting, file, 0, UINT64_MAX)));
     gate_allow_bypass(claims_gate(file->claims));
     return OK;
 }

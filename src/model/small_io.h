@@ -1,8 +1,8 @@
 /* Spares small transfers of unfiltered data a system call each.
  *
- * Writes that lie near each other wait in a window that all ranks of the host share, so each sees
- * the others' at once. Reads that follow each other come from a window of this rank's own, if no
- * other rank can be writing. Both are for data alone: metadata never shares its bytes. */
+ * Writes that lie near each other wait in a few windows that all ranks of the host share, so each
+ * sees the others' at once. Reads that follow each other come from a window of this rank's own, if
+ * no other rank can be writing. Both are for data alone: metadata never shares its bytes. */
 #pragma once
 
 #include "model/file.h"

@@ -37,7 +37,7 @@ struct backend {
 struct storage {
     const struct backend *backend;
     const char *path;
-    uint64_t base;
+    uint64_t base, expected_end;
     bool writable;
     struct gate *gate;
     struct write_witness witness;

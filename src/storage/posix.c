@@ -19,13 +19,16 @@
 /* Systems refuse or shorten a call that moves 2 GiB. */
 #define CALL_BYTES_MAX GIB
 
-#define LARGE_WRITE (256 * KIB)
+#define LARGE_WRITE        (256 * KIB)
+#define RESERVED_AHEAD_MAX (4 * MIB)
 
 struct posix_file {
     struct storage storage;
     int descriptor;
     bool needs_locks;
     enum { SYSTEM_UNKNOWN, SYSTEM_EXT4, SYSTEM_OTHER } system;
+    uint64_t run, run_end; /* Of the latest writes that each began where the last ended. */
+    uint64_t reserved_end;
 };
 
 static int descriptor_of(const struct storage *storage)
@@ -75,8 +78,18 @@ static void reserve_blocks(struct posix_file *file, uint64_t offset, const struc
     uint64_t size = 0;
     for (size_t i = 0; i < count; i++)
         size += parts[i].size;
-    if (size < LARGE_WRITE)
+    file->run = offset == file->run_end ? file->run + size : size;
+    file->run_end = offset + size;
+    if (file->run == size)
+        file->reserved_end = 0;
+    /* A run of smaller writes has its blocks reserved ahead, by as much again as it has come. */
+    uint64_t ahead = min_u64(file->run - size, RESERVED_AHEAD_MAX);
+    uint64_t end =
+        max_u64(file->run_end, min_u64(file->run_end + ahead, file->storage.expected_end));
+    if (file->run_end <= file->reserved_end || end - offset < LARGE_WRITE)
         return;
+    file->reserved_end = end;
+    size = end - offset;
     struct statfs facts;
     if (file->system == SYSTEM_UNKNOWN)
         file->system = fstatfs(file->descriptor, &facts) == 0 && facts.f_type == EXT4_SUPER_MAGIC

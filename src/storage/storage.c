@@ -79,6 +79,11 @@ void storage_set_witness(struct storage *storage, struct write_witness witness)
     storage->witness = witness;
 }
 
+void storage_expect_writes(struct storage *storage, uint64_t end)
+{
+    storage->expected_end = storage->base + end;
+}
+
 static status check_range(const struct storage *storage, uint64_t offset, uint64_t size)
 {
     uint64_t end;

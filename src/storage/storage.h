@@ -83,6 +83,9 @@ struct write_witness {
 
 void storage_set_witness(struct storage *storage, struct write_witness witness);
 
+/* A hint: the file will be at least this long, and a run of writes may well go on that far. */
+void storage_expect_writes(struct storage *storage, uint64_t end);
+
 /* Parts that touch end to end, in the order given, go to the system together. Bytes past the end
  * of the file read as zero. */
 MUST_CHECK status storage_read_parts(struct storage *storage, const struct io_part *parts,

@@ -13,7 +13,7 @@ struct arena_head {
         size_t size;
         int id;
     } segments[ARENA_SEGMENTS_MAX];
-    _Alignas(ALIGNMENT) char root[];
+    _Alignas(SEGMENT_ALIGNMENT) char root[];
 };
 
 static bool is_shared(const struct team *team)
@@ -28,7 +28,7 @@ status arena_create(struct arena *out, struct team *team, size_t root_size)
     REQUIRE_MEMORY(root_end <= FIRST_SEGMENT);
     TRY(segment_create(&out->segments[0], FIRST_SEGMENT, is_shared(team)));
     out->attached = 1;
-    out->head = out->segments[0].bytes;
+    out->head = memset(out->segments[0].bytes, 0, root_end);
     out->head->segment_count = 1;
     out->head->segments[0].size = FIRST_SEGMENT;
     out->head->used = out->head->root_end = root_end;

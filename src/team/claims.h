@@ -89,8 +89,8 @@ uint8_t *claims_stage_bytes(const struct claims *claims, uint64_t stage);
 /* The same for a stage that another rank may have made since this one last looked at any claim. */
 MUST_CHECK status claims_stage_find(uint8_t **out, struct claims *claims, uint64_t stage);
 
-/* Memory that the ranks of one host share, and that each commit clears. */
-enum { CLAIMS_COMMON_SIZE = 512 };
+/* One cache line that the ranks of one host share, and that each commit clears. */
+enum { CLAIMS_COMMON_SIZE = 64 };
 void *claims_common(const struct claims *claims);
 
 /* The file's gate, if its ranks are several and on one host; otherwise NULL. */

@@ -11,7 +11,7 @@ enum { LOCKS = 1024, SPARE_SIZES = 16 };
 /* The part that a commit clears. */
 struct interval {
     struct ledger ledger;
-    uint64_t common[CLAIMS_COMMON_SIZE / sizeof(uint64_t)];
+    _Alignas(CLAIMS_COMMON_SIZE) uint64_t common[CLAIMS_COMMON_SIZE / sizeof(uint64_t)];
     uint64_t stage_bytes;
     struct {
         uint64_t size, first; /* Freed stages of one size, chained through their first bytes. */

@@ -7,6 +7,8 @@
 #include <sys/shm.h>
 #include <sys/stat.h>
 
+#include "base/checked.h"
+
 status segment_attach(struct segment *out, int id, size_t size)
 {
     struct shmid_ds about;
@@ -22,7 +24,8 @@ status segment_attach(struct segment *out, int id, size_t size)
 status segment_create(struct segment *out, size_t size, bool shared)
 {
     if (!shared) {
-        *out = (struct segment){calloc(1, size), size, -1};
+        *out = (struct segment){aligned_alloc(SEGMENT_ALIGNMENT, round_up(size, SEGMENT_ALIGNMENT)),
+                                size, -1};
         REQUIRE_MEMORY(out->bytes);
         return OK;
     }

@@ -196,7 +196,8 @@ static status claim_missing(uint64_t addresses[], const struct job *job, const s
         claim.size = job->chunk_size;
         bool zeroed = next != ADDR_UNDEF || !file_reuse(&claim.address, file, claim.size);
         if (zeroed && next == ADDR_UNDEF)
-            TRY(job_extend(&next, job, missing * step, alignment));
+            TRY(job_extend(&next, job, missing * step,
+                           alignment * file_alignment_for_speed(file, missing * step)));
         if (zeroed) {
             claim.address = next;
             next += step;
@@ -232,7 +233,7 @@ static status locate_all(uint64_t addresses[], const struct job *job, const stru
     return missing > 0 ? claim_missing(addresses, job, pieces, count, missing) : OK;
 }
 
-status write_in_place(const struct job *job, const struct piece *pieces, size_t count)
+static status write_pieces(const struct job *job, const struct piece *pieces, size_t count)
 {
     struct workspace *work = job->work;
     TRY(buffer_reset(&work->steps[0], count * sizeof(uint64_t)));
@@ -246,6 +247,16 @@ status write_in_place(const struct job *job, const struct piece *pieces, size_t 
             TRY(queue_flush(job));
     }
     return queue_flush(job);
+}
+
+status write_in_place(const struct job *job, const struct piece *pieces, size_t count)
+{
+    struct storage *storage = job->file->medium.storage;
+    if (job->dataset->layout.kind == H5D_CONTIGUOUS && job->dataset->external.count == 0)
+        storage_expect_writes(storage, job->address + dataset_unit_size(job->dataset));
+    status written = write_pieces(job, pieces, count);
+    storage_expect_writes(storage, 0);
+    return written;
 }
 
 static bool covers_dataset(const struct job *job)
