@@ -102,6 +102,11 @@ class Figures(unittest.TestCase):
         self.assertEqual(other.rows, {("/other", "wrote"): ["512 KiB", "-", "-"]})
         self.assertEqual(first.rows, {(r"/new\x0aline\x1b[2J", "wrote"): ["256 KiB", "-", "-"]})
 
+    def test_datasets_that_are_named_late(self) -> None:
+        (report,) = reports_of("named_late")
+        sizes = [(name, data) for (name, _), (data, _, _) in report.rows.items()]
+        self.assertEqual(sizes, [("/two", "3.00 KiB"), ("/one", "2.00 KiB")])
+
     def test_direct_chunks(self) -> None:
         (report,) = reports_of("direct_chunks")
         data, stored, _ = report.rows["/data", "wrote"]
