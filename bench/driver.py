@@ -78,7 +78,7 @@ def main(tutti: str, work: str, pattern: str) -> int:
     limit = whole("LIMIT", math.ceil(15 * max(1, scale)))
     launcher = Launcher(Path(tutti), Path(work).absolute(), scale, whole("REPEATS", 5), limit)
     publishing = bool(os.environ.get("PUBLISH"))
-    altered = any(name.startswith("TUTTI_") and name != "TUTTI_SHARED" for name in os.environ)
+    altered = any(re.match("TUTTI_(?!TEST_)", name) for name in os.environ)
     if publishing and (ranks != PUBLISHED_RANKS or scale != 1 or altered):
         refuse("Published figures need the default RANKS and BENCH_SCALE, and no TUTTI_* setting.")
 

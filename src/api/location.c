@@ -36,15 +36,16 @@ static status path_join(char **out, const char *start, const char *name)
 status location_make(struct location *out, struct object *object, const struct location *near,
                      const char *name)
 {
-    char *path = NULL;
+    AUTO_SHARED_TEXT char *path = NULL;
     if (name && !name[0])
         path = shared_text_retain(near->path);
     else if (name && (near->path || name[0] == '/'))
         TRY(path_join(&path, near->path ? near->path : "", name));
-    if (!object->path)
-        object->path = shared_text_retain(path);
+    if (!object->path && path)
+        TRY(object_share_name(object, path));
     near->file->holders++;
-    *out = (struct location){.object = object_retain(object), .file = near->file, .path = path};
+    *out =
+        (struct location){.object = object_retain(object), .file = near->file, .path = TAKE(path)};
     return OK;
 }
 

@@ -4,7 +4,9 @@
 #include "format/global_heap.h"
 #include "model/object.h"
 
-enum { CACHED_COLLECTIONS = 8, LARGEST_SHARED_COLLECTION = 256 * KIB };
+/* Values that many ranks wrote, or that are read across the grain, come from many collections in
+ * turn. */
+enum { CACHED_COLLECTIONS = 256, CACHED_BYTES = 32 * MIB, LARGEST_SHARED_COLLECTION = 256 * KIB };
 
 struct collection {
     uint64_t address; /* Zero when empty. */
@@ -22,8 +24,22 @@ struct heap {
     struct heap_id empty; /* Serves for every empty value, since stock never frees one. */
     uint64_t next_size;
     struct collection cache[CACHED_COLLECTIONS];
-    size_t loads;
+    size_t cached, latest; /* How many places have been used, and which was last. */
+    size_t misses;
 };
+
+static void forget_collections(struct heap *heap)
+{
+    for (size_t i = 0; i < heap->cached; i++)
+        heap->cache[i].address = 0;
+}
+
+static void collection_free(struct collection *collection)
+{
+    collection->address = 0;
+    buffer_free(&collection->bytes);
+    VECTOR_FREE(&collection->objects);
+}
 
 /* The first object that is added hides the rest until it takes the place of the free space. */
 status heap_flush(struct file *file)
@@ -56,8 +72,7 @@ status heap_seal(struct file *file, bool may_resume)
     TRY(heap_flush(file));
     if (!heap)
         return OK;
-    for (size_t i = 0; i < CACHED_COLLECTIONS; i++) /* The commit may free what was read. */
-        heap->cache[i].address = 0;
+    forget_collections(heap); /* The commit may free what was read. */
     heap->committed = true;
     heap->next_size = COLLECTION_SMALLEST;
     if (!may_resume)
@@ -142,16 +157,41 @@ static bool holds(const struct collection *collection, struct heap_id id)
            collection->objects.items[id.index].data;
 }
 
+/* Frees the places that were filled longest before `kept`, to keep the cache within its bound. */
+static void make_room(struct heap *heap, size_t kept)
+{
+    size_t total = 0;
+    for (size_t i = 0; i < heap->cached; i++) {
+        struct collection *collection = &heap->cache[(kept + heap->cached - i) % heap->cached];
+        total += collection->bytes.capacity +
+                 collection->objects.capacity * sizeof *collection->objects.items;
+        if (i > 0 && total > CACHED_BYTES)
+            collection_free(collection);
+    }
+}
+
+/* The collection's place in the cache, or a place for it. Values that are read in order need only
+ * one, so the cache grows only while collections are asked for that lie before the last. */
+static struct collection *place_for(struct heap *heap, uint64_t address)
+{
+    if (heap->cached > 0 && heap->cache[heap->latest].address == address)
+        return &heap->cache[heap->latest];
+    for (size_t i = 0; i < heap->cached; i++)
+        if (heap->cache[i].address == address)
+            return &heap->cache[heap->latest = i];
+    if (heap->cached == 0 || address < heap->cache[heap->latest].address)
+        heap->cached = min_u64(2 * heap->cached + 1, CACHED_COLLECTIONS);
+    heap->latest = heap->misses++ % heap->cached;
+    heap->cache[heap->latest].address = 0;
+    make_room(heap, heap->latest);
+    return &heap->cache[heap->latest];
+}
+
 static status get_value(struct bytes *out, void *context, struct heap_id id)
 {
     struct heap *heap = context;
-    struct collection *collection = NULL;
-    for (size_t i = 0; i < CACHED_COLLECTIONS && !collection; i++)
-        if (heap->cache[i].address == id.address)
-            collection = &heap->cache[i];
-    if (!collection || !holds(collection, id)) { /* It may have grown since it was read. */
-        if (!collection)
-            collection = &heap->cache[heap->loads++ % CACHED_COLLECTIONS];
+    struct collection *collection = place_for(heap, id.address);
+    if (!holds(collection, id)) { /* It may have grown since it was read. */
         TRY(heap_flush(heap->file));
         TRY_IN(load(collection, heap->file, id.address), "global heap collection at %llu",
                (unsigned long long)id.address);
@@ -166,7 +206,7 @@ status heap_survey(const collection_objects **objects, uint64_t *size, struct fi
                    uint64_t address)
 {
     TRY(heap_attach(&(struct convert_context){0}, file));
-    struct collection *collection = file->heap->cache;
+    struct collection *collection = place_for(file->heap, address);
     TRY_IN(load(collection, file, address), "global heap collection at %llu",
            (unsigned long long)address);
     collection->address = 0;
@@ -184,8 +224,8 @@ status heap_attach(struct convert_context *context, struct file *file)
         file->heap->next_size = COLLECTION_SMALLEST;
     }
     /* An earlier call may have read a value that another rank was halfway through writing. */
-    for (size_t i = 0; i < CACHED_COLLECTIONS && file->writable && file->team->size > 1; i++)
-        file->heap->cache[i].address = 0;
+    if (file->writable && file->team->size > 1)
+        forget_collections(file->heap);
     context->file = file;
     context->heap = file->heap;
     context->heap_get = get_value;
@@ -224,10 +264,8 @@ void heap_free(struct heap *heap)
 {
     if (!heap)
         return;
-    for (size_t i = 0; i < CACHED_COLLECTIONS; i++) {
-        buffer_free(&heap->cache[i].bytes);
-        VECTOR_FREE(&heap->cache[i].objects);
-    }
+    for (size_t i = 0; i < heap->cached; i++)
+        collection_free(&heap->cache[i]);
     buffer_free(&heap->builder.image);
     free(heap);
 }

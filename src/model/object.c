@@ -9,6 +9,8 @@
 #include "model/dataset.h"
 #include "model/listing.h"
 
+enum { PATH_KEPT = 512 };
+
 static uint64_t key_hash(struct digest key)
 {
     return hash_u64(key.low);
@@ -237,12 +239,30 @@ status object_set_comment(struct object *object, const char *comment)
     return OK;
 }
 
+/* Whole paths would make a deep tree's memory grow with the square of its depth. */
+static const char *path_end(const char *path)
+{
+    size_t length = strlen(path);
+    const char *slash = length > PATH_KEPT ? strchr(path + length - PATH_KEPT, '/') : path;
+    return slash ? slash : strrchr(path, '/');
+}
+
 status object_name(struct object *object, const char *path)
 {
-    if (!object->path && path) {
-        object->path = shared_text_copy(path);
-        REQUIRE_MEMORY(object->path);
-    }
+    if (object->path || !path)
+        return OK;
+    const char *end = path_end(path), *mark = end > path ? "..." : "";
+    object->path = shared_text_new(strlen(mark) + strlen(end) + 1);
+    REQUIRE_MEMORY(object->path);
+    memcpy(stpcpy(object->path, mark), end, strlen(end) + 1);
+    return OK;
+}
+
+status object_share_name(struct object *object, char *path)
+{
+    if (path_end(path) > path)
+        return object_name(object, path);
+    object->path = shared_text_retain(path);
     return OK;
 }
 

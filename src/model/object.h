@@ -120,8 +120,11 @@ MUST_CHECK status object_pin(struct object *object, int change);
 MUST_CHECK status object_comment(const char **out, const struct object *object);
 MUST_CHECK status object_set_comment(struct object *object, const char *comment);
 
-/* Sets the path for messages, if there is none. */
+/* Sets the path for messages, if there is none. Of a long one, only the end is kept. */
 MUST_CHECK status object_name(struct object *object, const char *path);
+
+/* The same from shared text, for an object that has none. */
+MUST_CHECK status object_share_name(struct object *object, char *path);
 const char *object_path(const struct object *object);
 const char *object_kind_name(enum object_kind kind);
 

@@ -54,9 +54,25 @@ static status move(struct job *job, const uint64_t needs[NEED_COUNT])
     return job->count > 0 ? job_run_alone(job) : OK;
 }
 
-/* When a write returns, all of its data is readable on every rank. */
-static status finish(struct team *team, status moved)
+/* As team_agree. The caller will name its own dataset, so ranks that came for others are told
+ * which one failed. */
+static status agree_on_failure(const struct job *job, struct failure *own)
 {
+    struct team *team = job->file->team;
+    uint64_t mine = job->object ? job->object->key.low : 0;
+    uint64_t words[] = {mine, job->object ? ~mine : 0};
+    TRY(team_max(team, words, COUNT_OF(words)));
+    status failed = error_restore(own);
+    if (failed != OK && job->object && words[0] != ~words[1])
+        error_prefix("dataset %s", object_path(job->object));
+    status agreed = team_agree(team, failed);
+    return failed != OK ? error_restore(own) : agreed;
+}
+
+/* When a write returns, all of its data is readable on every rank. */
+static status finish(const struct job *job, status moved)
+{
+    struct team *team = job->file->team;
     struct failure failure;
     failure.code = OK;
     enum { FAILED, UNPUBLISHED, WORDS };
@@ -65,7 +81,7 @@ static status finish(struct team *team, status moved)
     TRY(team_max(team, words, WORDS));
     if (words[UNPUBLISHED])
         TRY(claims_publish(team));
-    return words[FAILED] ? team_agree(team, error_restore(&failure)) : OK;
+    return words[FAILED] ? agree_on_failure(job, &failure) : OK;
 }
 
 status collective_run(struct job *job, const uint64_t needs[NEED_COUNT], bool doubtful,
@@ -88,11 +104,11 @@ status collective_run(struct job *job, const uint64_t needs[NEED_COUNT], bool do
     job->started = job->writing;
     status moved = move(job, needs);
     if (job->writing || needs[NEED_OWNERS]) {
-        moved = finish(team, moved);
+        moved = finish(job, moved);
     } else if (job->file->writable) { /* No rank may change what another is still reading. */
         struct failure own = {0};
         (void)error_keep(&own, moved);
-        TRY(finish(team, OK));
+        TRY(finish(job, OK));
         moved = error_restore(&own);
     }
     return refusal.code != OK ? error_restore(&refusal) : moved;
