@@ -196,6 +196,8 @@ status file_handle_reopen(struct file_handle **out, const struct file_handle *or
     TRY(file_check_usable(original->file));
     struct file_handle *handle;
     status made = handle_new(&handle, original->name, original->access);
+    if (made == OK) /* The working folder may have changed since. */
+        made = plist_set_text(&handle->folder, original->folder);
     if (made == OK) {
         handle->file = file_retain(original->file);
         handle->file->users++;

@@ -12,6 +12,9 @@ struct dataset *id_dataset(struct location **location, hid_t id);
 /* As location_register_as, keeping a copy of the access list. */
 hid_t dataset_register(status found, struct location *location, hid_t dapl);
 
+/* The same for an object of any kind, which keeps `lapl` only if that is a dataset access list. */
+hid_t referent_register(status found, struct location *location, hid_t lapl);
+
 /* Gives a transfer the size of the cache and the folder of the external files, which it keeps in
  * *prefix. */
 MUST_CHECK status dataset_apply_access(struct transfer *transfer, struct buffer *prefix,

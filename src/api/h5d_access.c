@@ -40,6 +40,16 @@ hid_t dataset_register(status found, struct location *location, hid_t dapl)
     return location_register_as(found, location, OBJECT_DATASET);
 }
 
+hid_t referent_register(status found, struct location *location, hid_t lapl)
+{
+    const struct plist *list = found == OK ? plist_or_default(lapl, PART_LAPL) : NULL;
+    if (!list)
+        return H5I_INVALID_HID;
+    bool for_dataset = lapl != H5P_DEFAULT && list->class->parts & PART_DAPL;
+    return for_dataset && keep_access(location, lapl) != OK ? H5I_INVALID_HID
+                                                            : location_register(location);
+}
+
 /* The variable overrules the list. *out stays empty if there is no prefix. */
 static status find_prefix(struct buffer *out, const struct location *location, const char *variable,
                           const char *prefix)

@@ -6,7 +6,6 @@
 #include "base/checked.h"
 #include "space/select.h"
 #include "transfer/pieces.h"
-#include "transfer/transfer.h"
 
 /* A walk over the selected elements of a buffer. It has its own copy of the selection, since
  * callbacks run meanwhile. */
@@ -32,14 +31,6 @@ static void rows_end(struct rows *rows)
 
 #define AUTO_ROWS CLEANUP(rows_end)
 
-static status require_extent(const struct space *space)
-{
-    const struct extent *extent = space_extent(space);
-    REQUIRE(extent->rank > 0 || extent->kind == H5S_SCALAR || extent->kind == H5S_NULL, E_ARGUMENT,
-            "the dataspace has no extent");
-    return OK;
-}
-
 /* *rows starts as zeros. */
 static status rows_begin(struct rows *rows, const void *buffer, hid_t type_id, hid_t space_id)
 {
@@ -48,7 +39,7 @@ static status rows_begin(struct rows *rows, const void *buffer, hid_t type_id, h
     if (!space)
         return E_IDENTIFIER;
     REQUIRE(buffer, E_ARGUMENT, "the buffer is NULL");
-    TRY(require_extent(space));
+    TRY(space_check_set(space));
     rows->buffer = (uint8_t *)buffer;
     rows->element_size = type_size(type);
     rows->left = space_selected(space);
@@ -250,43 +241,4 @@ herr_t H5Dscatter(H5D_scatter_func_t supply, void *context, hid_t type, hid_t sp
     if (rows_begin(&rows, buffer, type, space) != OK)
         return -1;
     return api_herr(scatter(&rows, supply, context));
-}
-
-static void *allocate_counted(size_t size, void *total)
-{
-    *(hsize_t *)total += size;
-    return malloc(size);
-}
-
-/* Reads the selection, and counts what that allocates. */
-static status measure(hsize_t *out, hid_t dataset_id, hid_t type_id, hid_t space_id)
-{
-    const struct location *dataset = id_location_of(dataset_id, H5I_DATASET);
-    struct type *type = dataset ? id_type(type_id) : NULL;
-    const struct space *space = type ? id_space(space_id) : NULL;
-    if (!space)
-        return E_IDENTIFIER;
-    REQUIRE(out, E_ARGUMENT, "the pointer to the size is NULL");
-    TRY(require_extent(space));
-    uint64_t count = space_selected(space);
-    AUTO_FREE void *elements = calloc(max_u64(count, 1), type_size(type));
-    REQUIRE_MEMORY(elements);
-    hsize_t total = 0;
-    status read = transfer_run(
-        &(struct transfer){.dataset = dataset->object,
-                           .memory_type = type,
-                           .file_space = space,
-                           .buffer = elements,
-                           .verify_checksums = true,
-                           .convert = {.allocate = allocate_counted, .allocate_info = &total}});
-    type_reclaim(type, elements, count, NULL);
-    if (read == OK)
-        *out = total;
-    return read;
-}
-
-herr_t H5Dvlen_get_buf_size(hid_t dataset, hid_t type, hid_t space, hsize_t *size)
-{
-    API_SCOPE;
-    return api_herr(measure(size, dataset, type, space));
 }

@@ -5,6 +5,7 @@
 #include "api/h5s.h"
 #include "api/h5t.h"
 #include "api/virtual.h"
+#include "base/checked.h"
 
 /* One dataset's arguments. */
 struct request {
@@ -243,4 +244,43 @@ herr_t H5Dwrite_multi(size_t count, hid_t datasets[], hid_t types[], hid_t memor
     API_SCOPE;
     return move_many((struct requests){count, datasets, types, memory_spaces, file_spaces, buffers},
                      dxpl, true);
+}
+
+static void *allocate_counted(size_t size, void *total)
+{
+    *(hsize_t *)total += size;
+    return malloc(size);
+}
+
+/* Reads the selection, and counts what that allocates. */
+static status measure(hsize_t *out, hid_t dataset, hid_t type, hid_t space_id)
+{
+    const struct space *space = id_space(space_id);
+    if (!space)
+        return E_IDENTIFIER;
+    REQUIRE(out, E_ARGUMENT, "the pointer for the result is NULL");
+    TRY(space_check_set(space));
+
+    hsize_t total = 0;
+    struct transfer transfer = {.verify_checksums = true,
+                                .convert = {.allocate = allocate_counted, .allocate_info = &total}};
+    CLEANUP(extras_free) struct extras extras = {0};
+    TRY(prepare(&transfer, &extras, &(struct request){dataset, type, H5S_BLOCK, space_id, NULL},
+                plist_dxpl(H5P_DEFAULT)));
+    uint64_t count = space_selected(space);
+    AUTO_FREE void *elements = calloc(max_u64(count, 1), type_size(transfer.memory_type));
+    REQUIRE_MEMORY(elements);
+    transfer.buffer = elements;
+
+    status read = run(&transfer, extras.location);
+    type_reclaim(transfer.memory_type, elements, count, NULL);
+    if (read == OK)
+        *out = total;
+    return read;
+}
+
+herr_t H5Dvlen_get_buf_size(hid_t dataset, hid_t type, hid_t space, hsize_t *size)
+{
+    API_SCOPE;
+    return api_herr(measure(size, dataset, type, space));
 }

@@ -2,6 +2,7 @@
 #include "api/api.h"
 #include "api/file_handle.h"
 #include "api/h5a.h"
+#include "api/h5d.h"
 #include "api/h5s.h"
 #include "api/path.h"
 #include "api/plist.h"
@@ -262,9 +263,7 @@ hid_t H5Ropen_object(H5R_ref_t *value, hid_t rapl, hid_t oapl)
 {
     API_SCOPE;
     AUTO_LOCATION struct location target = {0};
-    if (!plist_lapl(oapl) || resolve(&target, value, H5R_BADTYPE, rapl) != OK)
-        return H5I_INVALID_HID;
-    return location_register(&target);
+    return referent_register(resolve(&target, value, H5R_BADTYPE, rapl), &target, oapl);
 }
 
 hid_t H5Ropen_region(H5R_ref_t *value, hid_t rapl, hid_t oapl)

@@ -72,24 +72,23 @@ static status resolve(struct location *out, struct cursor *rest, hid_t near_id, 
     return location_at_address(out, near, address);
 }
 
-static hid_t dereference(hid_t near, H5R_type_t type, const void *reference)
+static hid_t dereference(hid_t near, hid_t oapl, H5R_type_t type, const void *reference)
 {
     AUTO_LOCATION struct location target = {0};
     struct cursor rest;
-    return resolve(&target, &rest, near, type, reference) == OK ? location_register(&target)
-                                                                : H5I_INVALID_HID;
+    return referent_register(resolve(&target, &rest, near, type, reference), &target, oapl);
 }
 
 hid_t H5Rdereference1(hid_t near, H5R_type_t type, const void *reference)
 {
     API_SCOPE;
-    return dereference(near, type, reference);
+    return dereference(near, H5P_DEFAULT, type, reference);
 }
 
 hid_t H5Rdereference2(hid_t near, hid_t oapl, H5R_type_t type, const void *reference)
 {
     API_SCOPE;
-    return plist_lapl(oapl) ? dereference(near, type, reference) : H5I_INVALID_HID;
+    return dereference(near, oapl, type, reference);
 }
 
 hid_t H5Rget_region(hid_t near, H5R_type_t type, const void *reference)
