@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 if(CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_CURRENT_BINARY_DIR)
     message(FATAL_ERROR "Build Tutti in a folder of its own, as in 'cmake -S . -B build'.")
 endif()
-project(Tutti VERSION 0.1.0 LANGUAGES C)
+project(Tutti VERSION 0.2.0 LANGUAGES C)
 
 # Tutti may be part of another project, with which it shares the names of targets, functions and
 # cache variables. Hence their prefix, which only the examples and the tests do without.
