@@ -1,6 +1,7 @@
 /* The _async calls. Each has finished when it returns, as under stock's native connector, so it
  * reports its own failure and adds nothing to the event set. */
 #include "api/api.h"
+#include "api/arguments.h"
 
 #define UNUSED      __attribute__((unused))
 #define SPREAD(...) __VA_ARGS__
@@ -20,7 +21,7 @@ static herr_t answer(bool *out, htri_t truth)
         return -1;
     if (!out) {
         API_SCOPE;
-        return api_herr(FAIL(E_ARGUMENT, "the pointer for the result is NULL"));
+        return api_herr(FAIL(E_ARGUMENT, NO_PLACE_FOR_RESULT));
     }
     *out = truth;
     return 0;

@@ -110,7 +110,7 @@ herr_t H5Pget_file_image_callbacks(hid_t id, H5FD_file_image_callbacks_t *callba
     API_SCOPE;
     const struct plist *list = plist_to_read(id, PART_FAPL);
     struct file_image copy = {0};
-    if (!list || !VALID(callbacks, "the pointer for the result is NULL") ||
+    if (!list || !VALID_RESULT(callbacks) ||
         image_adopt_callbacks(&copy, &list->fapl.image.callbacks) != OK)
         return -1;
     *callbacks = copy.callbacks;

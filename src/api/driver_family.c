@@ -1,8 +1,10 @@
 /* The family driver: one address space, cut into numbered files of one size. */
 #include <inttypes.h>
 
+#include "api/api.h"
+#include "api/arguments.h"
 #include "api/driver.h"
-#include "api/plist_internal.h"
+#include "api/ids.h"
 #include "base/checked.h"
 #include "storage/backend.h"
 

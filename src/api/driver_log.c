@@ -2,8 +2,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "api/api.h"
+#include "api/arguments.h"
 #include "api/driver.h"
-#include "api/plist_internal.h"
 #include "storage/backend.h"
 
 struct log_settings {

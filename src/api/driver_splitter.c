@@ -1,8 +1,10 @@
 /* The splitter driver: a file, and a second one that gets every write and is never read. */
 #include <stdio.h>
 
+#include "api/api.h"
+#include "api/arguments.h"
 #include "api/driver.h"
-#include "api/plist_internal.h"
+#include "api/ids.h"
 #include "storage/backend.h"
 
 struct split_file {

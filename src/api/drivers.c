@@ -2,8 +2,10 @@
  * stock comes with, so those that Tutti lacks have one too. Choosing it is what fails. */
 #include <unistd.h>
 
+#include "api/api.h"
+#include "api/arguments.h"
 #include "api/driver.h"
-#include "api/plist_internal.h"
+#include "api/ids.h"
 #include "api/startup.h"
 #include "base/checked.h"
 #include "storage/backend.h"
@@ -252,9 +254,7 @@ herr_t H5FDdriver_query(hid_t id, unsigned long *features)
 {
     API_SCOPE;
     const struct driver *driver = id_object(id, H5I_VFL);
-    return driver && VALID(features, "the pointer for the result is NULL")
-               ? api_herr(driver_features(features, driver))
-               : -1;
+    return driver && VALID_RESULT(features) ? api_herr(driver_features(features, driver)) : -1;
 }
 
 herr_t H5VLclose(hid_t connector_id)

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "api/api.h"
+#include "api/arguments.h"
 #include "api/error_codes.h"
 #include "api/ids.h"
 #include "api/startup.h"
@@ -116,8 +117,7 @@ ssize_t H5Eget_msg(hid_t message_id, H5E_type_t *kind, char *text, size_t size)
     const struct error_message *message = id_object(message_id, H5I_ERROR_MSG);
     if (!message)
         return -1;
-    if (kind)
-        *kind = message->kind;
+    GIVE(kind, message->kind);
     return api_copy_text(text, size, message->text);
 }
 

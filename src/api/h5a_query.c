@@ -1,5 +1,6 @@
 /* H5A: asking about attributes, and finding them by position. */
 #include "api/api.h"
+#include "api/arguments.h"
 #include "api/h5a.h"
 #include "api/h5s.h"
 #include "api/h5t.h"
@@ -98,7 +99,7 @@ int H5Aget_num_attrs(hid_t id)
 
 static status describe(H5A_info_t *out, struct object *owner, const char *name)
 {
-    REQUIRE(out, E_ARGUMENT, "the pointer for the result is NULL");
+    REQUIRE_RESULT(out);
     AUTO_ATTRIBUTE struct attribute *attribute = NULL;
     TRY(name_check(name, "attribute name"));
     TRY(object_ready(owner));
@@ -259,8 +260,7 @@ herr_t H5Aiterate1(hid_t owner, unsigned *position, H5A_operator1_t visit, void 
     hsize_t next = position ? *position : 0;
     herr_t verdict = iterate(owner, ".", H5_INDEX_CRT_ORDER, H5_ITER_INC, &next,
                              (struct visitor){visit, NULL, context, owner, NULL}, H5P_DEFAULT);
-    if (position)
-        *position = (unsigned)next;
+    GIVE(position, (unsigned)next);
     return verdict;
 }
 

@@ -2,6 +2,7 @@
 #include "api/h5d.h"
 
 #include "api/api.h"
+#include "api/arguments.h"
 #include "api/h5o.h"
 #include "api/h5s.h"
 #include "api/h5t.h"
@@ -14,8 +15,7 @@ struct dataset *id_dataset(struct location **location, hid_t id)
 {
     struct location *found = id_object(id, H5I_DATASET);
     struct dataset *dataset;
-    if (location)
-        *location = found;
+    GIVE(location, found);
     return found && dataset_of(&dataset, found->object) == OK ? dataset : NULL;
 }
 
@@ -147,10 +147,8 @@ herr_t H5Dget_space_status(hid_t id, H5D_space_status_t *out)
     API_SCOPE;
     struct storage_facts facts;
     const struct dataset *dataset = find_storage(&facts, id);
-    if (!dataset)
+    if (!dataset || !VALID_RESULT(out))
         return -1;
-    if (!out)
-        return api_herr(FAIL(E_ARGUMENT, "the pointer for the result is NULL"));
     const struct layout *layout = &dataset->layout;
     uint64_t chunks = layout->kind == H5D_CHUNKED;
     for (unsigned d = 0; d < layout->rank; d++)

@@ -1,5 +1,6 @@
 /* H5D: chunks as they are stored. */
 #include "api/api.h"
+#include "api/arguments.h"
 #include "api/h5d.h"
 #include "api/plist.h"
 #include "transfer/stored.h"
@@ -81,8 +82,8 @@ herr_t H5Dget_chunk_storage_size(hid_t id, const hsize_t *offset, hsize_t *size)
     API_SCOPE;
     uint32_t mask;
     size_t found = 0;
-    if (!size)
-        return api_herr(FAIL(E_ARGUMENT, "the pointer for the result is NULL"));
+    if (!VALID_RESULT(size))
+        return -1;
     status read = read_chunk(id, H5P_DEFAULT, offset, &mask, NULL, &found);
     *size = found;
     return api_herr(read);
@@ -95,10 +96,8 @@ static void give_place(struct chunk_place place, const struct file *file, unsign
     bool stored = place.address != ADDR_UNDEF;
     if (mask && stored)
         *mask = place.mask;
-    if (address)
-        *address = stored ? file->superblock.base + place.address : HADDR_UNDEF;
-    if (size)
-        *size = stored ? place.size : 0;
+    GIVE(address, stored ? file->superblock.base + place.address : HADDR_UNDEF);
+    GIVE(size, stored ? place.size : 0);
 }
 
 herr_t H5Dget_chunk_info_by_coord(hid_t id, const hsize_t *offset, unsigned *mask, haddr_t *address,
@@ -137,8 +136,8 @@ herr_t H5Dget_num_chunks(hid_t id, hid_t space, hsize_t *count)
     API_SCOPE;
     (void)space;
     const struct chunk_list *list;
-    if (!count)
-        return api_herr(FAIL(E_ARGUMENT, "the pointer for the result is NULL"));
+    if (!VALID_RESULT(count))
+        return -1;
     if (!list_chunks(&list, id))
         return -1;
     *count = list->places.count;

@@ -1,5 +1,6 @@
 /* H5D: reading and writing. */
 #include "api/api.h"
+#include "api/arguments.h"
 #include "api/file_handle.h"
 #include "api/h5d.h"
 #include "api/h5s.h"
@@ -258,7 +259,7 @@ static status measure(hsize_t *out, hid_t dataset, hid_t type, hid_t space_id)
     const struct space *space = id_space(space_id);
     if (!space)
         return E_IDENTIFIER;
-    REQUIRE(out, E_ARGUMENT, "the pointer for the result is NULL");
+    REQUIRE_RESULT(out);
     TRY(space_check_set(space));
 
     hsize_t total = 0;

@@ -1,5 +1,6 @@
 /* The H5E calls on stacks. */
 #include "api/api.h"
+#include "api/arguments.h"
 #include "api/error_stack.h"
 #include "api/ids.h"
 
@@ -251,10 +252,8 @@ herr_t H5Eget_auto2(hid_t stack_id, H5E_auto2_t *run, void **context)
     if (!prints && stack->report.run1)
         return api_herr(
             FAIL(E_ARGUMENT, "the handler was set with H5Eset_auto1: use H5Eget_auto1"));
-    if (run)
-        *run = prints ? (H5E_auto2_t)H5Eprint2 : stack->report.run2;
-    if (context)
-        *context = stack->report.context;
+    GIVE(run, prints ? (H5E_auto2_t)H5Eprint2 : stack->report.run2);
+    GIVE(context, stack->report.context);
     return 0;
 }
 
@@ -266,10 +265,8 @@ herr_t H5Eget_auto1(H5E_auto1_t *run, void **context)
     if (!prints && report->run2)
         return api_herr(
             FAIL(E_ARGUMENT, "the handler was set with H5Eset_auto2: use H5Eget_auto2"));
-    if (run)
-        *run = prints ? (H5E_auto1_t)H5Eprint1 : report->run1;
-    if (context)
-        *context = report->context;
+    GIVE(run, prints ? (H5E_auto1_t)H5Eprint1 : report->run1);
+    GIVE(context, report->context);
     return 0;
 }
 
@@ -279,8 +276,7 @@ herr_t H5Eauto_is_v2(hid_t stack_id, unsigned *is_v2)
     const struct error_stack *stack = id_stack(stack_id);
     if (!stack)
         return -1;
-    if (is_v2)
-        *is_v2 = stack->report.kind != REPORT_V1;
+    GIVE(is_v2, stack->report.kind != REPORT_V1);
     return 0;
 }
 
@@ -312,7 +308,6 @@ herr_t H5Eis_paused(hid_t stack_id, bool *is_paused)
     const struct error_stack *stack = id_stack(stack_id);
     if (!stack)
         return -1;
-    if (is_paused)
-        *is_paused = stack->pauses > 0;
+    GIVE(is_paused, stack->pauses > 0);
     return 0;
 }

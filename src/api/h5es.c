@@ -1,5 +1,6 @@
 /* H5ES: event sets. They are always empty, because every call finishes at once: see async.c. */
 #include "api/api.h"
+#include "api/arguments.h"
 #include "api/ids.h"
 
 hid_t H5EScreate(void)
@@ -31,10 +32,8 @@ static herr_t report_empty(hid_t events, bool sound, size_t *count, bool *failed
 {
     if (check(events, sound) != OK)
         return -1;
-    if (count)
-        *count = 0;
-    if (failed)
-        *failed = false;
+    GIVE(count, 0);
+    GIVE(failed, false);
     return 0;
 }
 
@@ -88,8 +87,7 @@ herr_t H5ESget_op_counter(hid_t events, uint64_t *counter)
     API_SCOPE;
     if (check(events, true) != OK)
         return -1;
-    if (counter)
-        *counter = 0;
+    GIVE(counter, 0);
     return 0;
 }
 

@@ -18,9 +18,7 @@ static struct file *id_usable_file(hid_t id)
 struct file *file_to_ask(hid_t id, const void *out)
 {
     struct file *file = id_usable_file(id);
-    if (file && !out)
-        error_record(E_ARGUMENT, "the pointer for the result is NULL");
-    return out ? file : NULL;
+    return file && VALID_RESULT(out) ? file : NULL;
 }
 
 static uint64_t end_of(const struct file *file)
@@ -120,7 +118,7 @@ static status describe(H5F_info2_t *out, hid_t id)
     const struct location *location = id_location(id);
     if (!location)
         return error_latest()->code;
-    REQUIRE(out, E_ARGUMENT, "the pointer for the result is NULL");
+    REQUIRE_RESULT(out);
     struct file *file = location->object->file;
     const struct superblock *superblock = &file->superblock;
     *out = (H5F_info2_t){.super = {superblock->version, superblock_size(superblock), 0},

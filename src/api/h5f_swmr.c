@@ -1,7 +1,8 @@
 /* One writer and many readers. The writer's commits never overwrite what an earlier one needs, so a
  * reader sees the commit that it last refreshed to. */
+#include "api/api.h"
+#include "api/arguments.h"
 #include "api/file_handle.h"
-#include "api/plist_internal.h"
 #include "transfer/session.h"
 
 herr_t H5Fstart_swmr_write(hid_t id)

@@ -1,8 +1,10 @@
 /* H5FD: files at the level of a driver, for drivers that stack on others. */
 #include <inttypes.h>
 
+#include "api/api.h"
+#include "api/arguments.h"
 #include "api/driver.h"
-#include "api/plist_internal.h"
+#include "api/ids.h"
 #include "base/checked.h"
 
 status fd_result(const H5FD_t *file, bool succeeded, const char *action)
@@ -94,8 +96,7 @@ int H5FDcmp(const H5FD_t *a, const H5FD_t *b)
 herr_t H5FDquery(const H5FD_t *file, unsigned long *features)
 {
     API_SCOPE;
-    if (!fd_usable(file, H5FD_MEM_DEFAULT, NULL) ||
-        !VALID(features, "the pointer for the result is NULL"))
+    if (!fd_usable(file, H5FD_MEM_DEFAULT, NULL) || !VALID_RESULT(features))
         return -1;
     *features = file->feature_flags;
     return file->cls->query ? fd_outcome(file, file->cls->query(file, features) >= 0, "query") : 0;
@@ -211,8 +212,7 @@ herr_t H5FDctl(H5FD_t *file, uint64_t request, uint64_t flags, const void *input
 herr_t H5FDget_vfd_handle(H5FD_t *file, hid_t access, void **handle)
 {
     API_SCOPE;
-    if (!fd_usable(file, H5FD_MEM_DEFAULT, NULL) || !plist_fapl(access) ||
-        !VALID(handle, "the pointer for the result is NULL") ||
+    if (!fd_usable(file, H5FD_MEM_DEFAULT, NULL) || !plist_fapl(access) || !VALID_RESULT(handle) ||
         !EXPECT(file->cls->get_handle, E_UNSUPPORTED, "the driver has no handle to give"))
         return -1;
     return OPTIONAL(get_handle, "give the handle of", file, access, handle);

@@ -1,9 +1,10 @@
 /* H5FD: reads and writes. Vectors and selections become one call of the driver for each stretch. */
 #include <inttypes.h>
 
+#include "api/api.h"
+#include "api/arguments.h"
 #include "api/driver.h"
 #include "api/h5s.h"
-#include "api/plist_internal.h"
 #include "base/checked.h"
 
 struct request {

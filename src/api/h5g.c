@@ -2,6 +2,7 @@
 #include "api/h5g.h"
 
 #include "api/api.h"
+#include "api/arguments.h"
 #include "api/h5o.h"
 #include "api/mount.h"
 #include "api/path.h"
@@ -108,7 +109,7 @@ static H5G_storage_type_t storage_type(const struct links_info *info, const stru
 
 static status describe(H5G_info_t *out, struct object *group)
 {
-    REQUIRE(out, E_ARGUMENT, "the pointer for the result is NULL");
+    REQUIRE_RESULT(out);
     struct links_info info;
     uint64_t count;
     TRY(group_describe(&info, group));

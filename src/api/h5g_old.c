@@ -2,6 +2,7 @@
 #include <limits.h>
 
 #include "api/api.h"
+#include "api/arguments.h"
 #include "api/path.h"
 #include "api/walk.h"
 
@@ -66,8 +67,8 @@ herr_t H5Gget_num_objs(hid_t id, hsize_t *count)
 {
     API_SCOPE;
     H5G_info_t info;
-    if (!count)
-        return api_herr(FAIL(E_ARGUMENT, "the pointer for the result is NULL"));
+    if (!VALID_RESULT(count))
+        return -1;
     if (!id_location_of(id, id_kind(id) == H5I_FILE ? H5I_FILE : H5I_GROUP) ||
         H5Gget_info(id, &info) < 0)
         return -1;
@@ -134,8 +135,7 @@ herr_t H5Gget_objinfo(hid_t from, const char *name, bool follow_link, H5G_stat_t
                              .ohdr = {object.hdr.space.total, object.hdr.space.free,
                                       object.hdr.nmesgs, object.hdr.nchunks}};
     }
-    if (info)
-        *info = found;
+    GIVE(info, found);
     return 0;
 }
 

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "api/api.h"
+#include "api/arguments.h"
 #include "api/file_handle.h"
 #include "api/ids.h"
 #include "api/startup.h"
@@ -128,8 +129,7 @@ herr_t H5Inmembers(H5I_type_t kind, hsize_t *count)
     API_SCOPE;
     if (check_user_kind(kind) != OK)
         return -1;
-    if (count)
-        *count = ids_count(kind);
+    GIVE(count, ids_count(kind));
     return 0;
 }
 

@@ -1,5 +1,6 @@
 /* H5L: asking about links, and iterating over them. */
 #include "api/api.h"
+#include "api/arguments.h"
 #include "api/link_class.h"
 #include "api/path.h"
 #include "api/walk.h"
@@ -172,12 +173,9 @@ herr_t H5Lunpack_elink_val(const void *value, size_t size, unsigned *flags, cons
         return api_herr(FAIL(E_ARGUMENT, "the link's value is NULL"));
     if (external_link_decode(&names[0], &names[1], (struct bytes){value, size}) != OK)
         return -1;
-    if (flags)
-        *flags = 0;
-    if (file_name)
-        *file_name = names[0];
-    if (path)
-        *path = names[1];
+    GIVE(flags, 0);
+    GIVE(file_name, names[0]);
+    GIVE(path, names[1]);
     return 0;
 }
 

@@ -2,6 +2,7 @@
 #include "api/h5o.h"
 
 #include "api/api.h"
+#include "api/arguments.h"
 #include "api/file_handle.h"
 #include "api/h5t.h"
 #include "api/path.h"
@@ -123,8 +124,8 @@ herr_t H5Oare_mdc_flushes_disabled(hid_t id, bool *out)
 {
     API_SCOPE;
     struct location *cork = NULL;
-    if (!out)
-        return api_herr(FAIL(E_ARGUMENT, "the pointer for the result is NULL"));
+    if (!VALID_RESULT(out))
+        return -1;
     if (find_cork(&cork, id) != OK)
         return -1;
     *out = cork != NULL;
@@ -205,10 +206,8 @@ ssize_t H5Oget_comment_by_name(hid_t from, const char *name, char *comment, size
 herr_t H5Otoken_cmp(hid_t near, const H5O_token_t *first, const H5O_token_t *second, int *order)
 {
     API_SCOPE;
-    if (!id_location(near))
+    if (!id_location(near) || !VALID_RESULT(order))
         return -1;
-    if (!order)
-        return api_herr(FAIL(E_ARGUMENT, "the pointer for the result is NULL"));
     *order = first && second ? memcmp(first, second, sizeof *first) : !first - !second;
     return 0;
 }

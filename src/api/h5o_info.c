@@ -1,5 +1,6 @@
 /* H5O: describing objects, one at a time or all below a group. */
 #include "api/api.h"
+#include "api/arguments.h"
 #include "api/path.h"
 #include "api/walk.h"
 #include "format/footprint.h"
@@ -9,7 +10,7 @@ enum { PORTABLE_FIELDS = H5O_INFO_BASIC | H5O_INFO_TIME | H5O_INFO_NUM_ATTRS };
 
 static status describe(H5O_info2_t *out, struct object *object, unsigned fields)
 {
-    REQUIRE(out, E_ARGUMENT, "the pointer for the result is NULL");
+    REQUIRE_RESULT(out);
     REQUIRE((fields & ~H5O_INFO_ALL) == 0, E_ARGUMENT, "%#x is not a set of fields", fields);
     static const H5O_type_t types[] = {[OBJECT_GROUP] = H5O_TYPE_GROUP,
                                        [OBJECT_DATASET] = H5O_TYPE_DATASET,
@@ -62,7 +63,7 @@ static void describe_header(H5O_hdr_info_t *out, const struct header *header)
 
 static status describe_native(H5O_native_info_t *out, struct object *object, unsigned fields)
 {
-    REQUIRE(out, E_ARGUMENT, "the pointer for the result is NULL");
+    REQUIRE_RESULT(out);
     REQUIRE((fields & ~H5O_NATIVE_INFO_ALL) == 0, E_ARGUMENT, "%#x is not a set of fields", fields);
     TRY(object_ready(object));
     *out = (H5O_native_info_t){0};
@@ -80,7 +81,7 @@ static status describe_native(H5O_native_info_t *out, struct object *object, uns
 
 static status describe_old(H5O_info1_t *out, struct object *object, unsigned fields)
 {
-    REQUIRE(out, E_ARGUMENT, "the pointer for the result is NULL");
+    REQUIRE_RESULT(out);
     H5O_info2_t info;
     H5O_native_info_t native;
     TRY(describe(&info, object, fields));

@@ -1,5 +1,6 @@
 /* H5PL: the plugin path and the loading state. */
 #include "api/api.h"
+#include "api/arguments.h"
 #include "filter/plugins.h"
 
 herr_t H5PLset_loading_state(unsigned int plugin_control_mask)
@@ -12,8 +13,8 @@ herr_t H5PLset_loading_state(unsigned int plugin_control_mask)
 herr_t H5PLget_loading_state(unsigned int *plugin_control_mask)
 {
     API_SCOPE;
-    if (!plugin_control_mask)
-        return api_herr(FAIL(E_ARGUMENT, "plugin_control_mask is NULL"));
+    if (!VALID_RESULT(plugin_control_mask))
+        return -1;
     *plugin_control_mask = plugins_loading_state();
     return 0;
 }
@@ -75,8 +76,8 @@ herr_t H5PLsize(unsigned int *num_paths)
 {
     API_SCOPE;
     size_t count;
-    if (!num_paths)
-        return api_herr(FAIL(E_ARGUMENT, "num_paths is NULL"));
+    if (!VALID_RESULT(num_paths))
+        return -1;
     if (plugin_path_count(&count) != OK)
         return -1;
     *num_paths = (unsigned)count;

@@ -1,5 +1,6 @@
 /* H5R: the references of HDF5 1.12, to objects, regions and attributes in any file. */
 #include "api/api.h"
+#include "api/arguments.h"
 #include "api/file_handle.h"
 #include "api/h5a.h"
 #include "api/h5d.h"
@@ -295,8 +296,7 @@ herr_t H5Rget_obj_type3(H5R_ref_t *value, hid_t rapl, H5O_type_t *out)
     AUTO_LOCATION struct location target = {0};
     if (resolve(&target, value, H5R_BADTYPE, rapl) != OK)
         return -1;
-    if (out)
-        *out = (H5O_type_t)target.object->kind;
+    GIVE(out, (H5O_type_t)target.object->kind);
     return 0;
 }
 

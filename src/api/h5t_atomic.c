@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "api/api.h"
+#include "api/arguments.h"
 #include "api/h5t.h"
 #include "type/edit.h"
 
@@ -61,10 +62,8 @@ herr_t H5Tget_pad(hid_t type_id, H5T_pad_t *low, H5T_pad_t *high)
     const struct type *holder = id_holder(type_id, H5T_NO_CLASS);
     if (!holder)
         return -1;
-    if (low)
-        *low = holder->atom.low_pad;
-    if (high)
-        *high = holder->atom.high_pad;
+    GIVE(low, holder->atom.low_pad);
+    GIVE(high, holder->atom.high_pad);
     return 0;
 }
 
@@ -75,12 +74,6 @@ herr_t H5Tset_pad(hid_t type_id, H5T_pad_t low, H5T_pad_t high)
     return type ? api_herr(type_set_pad(type, low, high)) : -1;
 }
 
-static void give_size(size_t *out, size_t value)
-{
-    if (out)
-        *out = value;
-}
-
 herr_t H5Tget_fields(hid_t type_id, size_t *sign_at, size_t *exponent_at, size_t *exponent_bits,
                      size_t *mantissa_at, size_t *mantissa_bits)
 {
@@ -88,11 +81,11 @@ herr_t H5Tget_fields(hid_t type_id, size_t *sign_at, size_t *exponent_at, size_t
     const struct type *holder = id_holder(type_id, H5T_FLOAT);
     if (!holder)
         return -1;
-    give_size(sign_at, holder->atom.fields.sign_at);
-    give_size(exponent_at, holder->atom.fields.exponent_at);
-    give_size(exponent_bits, holder->atom.fields.exponent_bits);
-    give_size(mantissa_at, holder->atom.fields.mantissa_at);
-    give_size(mantissa_bits, holder->atom.fields.mantissa_bits);
+    GIVE(sign_at, holder->atom.fields.sign_at);
+    GIVE(exponent_at, holder->atom.fields.exponent_at);
+    GIVE(exponent_bits, holder->atom.fields.exponent_bits);
+    GIVE(mantissa_at, holder->atom.fields.mantissa_at);
+    GIVE(mantissa_bits, holder->atom.fields.mantissa_bits);
     return 0;
 }
 

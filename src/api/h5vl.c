@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "api/api.h"
+#include "api/arguments.h"
 #include "api/location.h"
 #include "api/plist.h"
 #include "base/checked.h"
@@ -130,7 +131,7 @@ ssize_t H5VLget_connector_name(hid_t object, char *name, size_t size)
 #define ANSWER(checked, out, value)          \
     ((checked) != OK ? -1                    \
      : (out)         ? (*(out) = (value), 0) \
-                     : api_herr(FAIL(E_ARGUMENT, "the pointer for the result is NULL")))
+                     : api_herr(FAIL(E_ARGUMENT, NO_PLACE_FOR_RESULT)))
 
 herr_t H5VLobject_is_native(hid_t object, bool *is_native)
 {

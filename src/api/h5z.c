@@ -1,5 +1,6 @@
 /* H5Z: registering filters and asking after them. */
 #include "api/api.h"
+#include "api/arguments.h"
 #include "api/ids.h"
 #include "api/plist.h"
 #include "filter/registry.h"
@@ -78,8 +79,7 @@ static status get_info(unsigned *config, H5Z_filter_t id)
     struct filter filter;
     TRY(check_number(id));
     TRY(filter_for_step(&filter, &(struct filter_step){.id = id}));
-    if (config)
-        *config = filter_config(id);
+    GIVE(config, filter_config(id));
     return OK;
 }
 

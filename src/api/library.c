@@ -1,5 +1,6 @@
 /* Starting and stopping the library, and the H5 calls. */
 #include "api/api.h"
+#include "api/arguments.h"
 #include "api/h5t_services.h"
 #include "api/ids.h"
 #include "api/link_class.h"
@@ -143,7 +144,7 @@ static herr_t refuse(const char *call, status code, const char *why)
 static herr_t give_flag(const char *call, bool *out, bool flag)
 {
     if (!out)
-        return refuse(call, E_ARGUMENT, "the pointer for the result is NULL");
+        return refuse(call, E_ARGUMENT, NO_PLACE_FOR_RESULT);
     *out = flag;
     return 0;
 }
@@ -160,12 +161,9 @@ herr_t H5is_library_threadsafe(bool *is_safe)
 
 herr_t H5get_libversion(unsigned *major, unsigned *minor, unsigned *release)
 {
-    if (major)
-        *major = abi.major;
-    if (minor)
-        *minor = abi.minor;
-    if (release)
-        *release = abi.release;
+    GIVE(major, abi.major);
+    GIVE(minor, abi.minor);
+    GIVE(release, abi.release);
     return 0;
 }
 

@@ -250,7 +250,7 @@ herr_t H5Pset_vol(hid_t id, hid_t connector_id, const void *settings)
 herr_t H5Pget_vol_id(hid_t id, hid_t *connector_id)
 {
     API_SCOPE;
-    if (!plist_or_default(id, PART_FAPL) || !VALID(connector_id, "vol_id is NULL") ||
+    if (!plist_or_default(id, PART_FAPL) || !VALID_RESULT(connector_id) ||
         id_retain(H5VL_NATIVE_g) != OK)
         return -1;
     *connector_id = H5VL_NATIVE_g;

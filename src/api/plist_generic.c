@@ -191,7 +191,7 @@ herr_t H5Pget_size(hid_t id, const char *name, size_t *size)
 {
     API_SCOPE;
     const struct property *property = existing(id, list_or_class(id), name);
-    if (!property || !VALID(size, "size is NULL"))
+    if (!property || !VALID_RESULT(size))
         return -1;
     *size = property->size;
     return 0;
@@ -201,7 +201,7 @@ herr_t H5Pget_nprops(hid_t id, size_t *count)
 {
     API_SCOPE;
     const property_set *set = set_of(id, list_or_class(id));
-    if (!set || !VALID(count, "nprops is NULL"))
+    if (!set || !VALID_RESULT(count))
         return -1;
     *count = set->count;
     return 0;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "api/api.h"
+#include "api/arguments.h"
 #include "api/ids.h"
 #include "api/plist.h"
 #include "api/plist_properties.h"
@@ -100,15 +101,6 @@ MUST_CHECK status fill_value_equal(bool *out, const struct dcpl *a, const struct
 void plist_class_release(struct plist_class *class);
 bool plist_class_equal(const struct plist_class *a, const struct plist_class *b);
 hid_t plist_class_copy(hid_t id);
-
-/* Each yields its condition, having recorded a failure if that is false. */
-#define EXPECT(condition, code, ...) ((condition) || (error_record((code), __VA_ARGS__), false))
-#define VALID(condition, ...)        EXPECT(condition, E_ARGUMENT, __VA_ARGS__)
-#define SUPPORTED(condition, feature) \
-    EXPECT(condition, E_UNSUPPORTED, "Tutti does not support %s", (feature))
-
-/* Stores a getter's result, unless the caller passed NULL for it. */
-#define GIVE(out, value) ((out) ? (void)(*(out) = (value)) : (void)0)
 
 /* These define getters with one, two or three results, each a type and a value that may use `list`.
  */

@@ -1,6 +1,7 @@
 #include "api/walk.h"
 
 #include "api/api.h"
+#include "api/arguments.h"
 #include "api/mount.h"
 
 static status check_order(H5_index_t index_by, H5_iter_order_t order)
@@ -62,8 +63,7 @@ herr_t sequence_iterate(const struct sequence *sequence, hsize_t *position,
     herr_t verdict = 0;
     while (verdict == 0 && next < sequence_length(sequence))
         verdict = visit(entry_at(sequence, next++), context);
-    if (position)
-        *position = next;
+    GIVE(position, next);
     return callback_verdict(verdict);
 }
 
