@@ -2,7 +2,6 @@
  * reference is made null unless its object is copied too. */
 #include "api/copy.h"
 #include "api/reference.h"
-#include "model/heap.h"
 #include "type/definition.h"
 
 bool copy_changes_references(const struct copying *copying, const struct type *type,
@@ -25,34 +24,20 @@ static status expand_object(struct copying *copying, const struct location *near
     return OK;
 }
 
-/* It names a heap object that holds the dataset's address and the selection. */
 static status expand_region(struct copying *copying, const struct location *near, uint8_t *value)
 {
-    struct file *from = near->object->file, *to = copying->target.object->file;
-    struct cursor c = cursor_over(value, H5R_DSET_REG_REF_BUF_SIZE);
-    struct heap_id id = {.address = cursor_addr(&c, from->medium.widths.offset)};
-    id.index = cursor_u32(&c);
+    uint64_t address;
+    struct cursor c;
+    TRY(old_region_load(&address, &c, near->object->file, value));
     memset(value, 0, H5R_DSET_REG_REF_BUF_SIZE);
-    if (id.address == 0 || id.address == ADDR_UNDEF)
+    if (address == 0)
         return OK;
-    struct convert_context context = {0};
-    struct bytes stored;
-    TRY(heap_attach(&context, from));
-    TRY(context.heap_get(&stored, context.heap, id));
-    c = cursor_over(stored.data, stored.size);
-    uint64_t address = cursor_addr(&c, from->medium.widths.offset);
-    REQUIRE(!c.overrun, E_CORRUPT, "a region reference is truncated");
 
-    size_t width = to->medium.widths.offset;
-    CLEANUP(buffer_free) struct buffer region = {0};
-    buffer_put_zeros(&region, width);
-    buffer_put(&region, stored.data + c.pos, cursor_left(&c));
-    TRY(buffer_status(&region));
+    CLEANUP(buffer_free) struct buffer selection = {0}; /* Copying the dataset may use the heap. */
+    buffer_put(&selection, c.base + c.pos, cursor_left(&c));
+    TRY(buffer_status(&selection));
     TRY(copy_referent(&address, copying, near, address));
-    memcpy(region.data, &address, width);
-    TRY(heap_put_shared(&id, to, buffer_bytes(&region)));
-    memcpy(mempcpy(value, &id.address, width), &id.index, sizeof id.index);
-    return OK;
+    return old_region_store(value, copying->target.object->file, address, buffer_bytes(&selection));
 }
 
 /* One that names a third file stays as it is. */

@@ -37,8 +37,7 @@ static void load_free(struct load *load)
 static status load_begin(struct load *load, const struct copying *copying, struct type *type,
                          const struct file *from)
 {
-    load->as_stored = !type_uses_heap(type) && !type->has_new_reference &&
-                      !copy_changes_references(copying, type, from);
+    load->as_stored = !type_uses_heap(type) && !copy_changes_references(copying, type, from);
     if (!load->as_stored)
         return type_for_memory(&load->type, type);
     load->type = type_retain(type);

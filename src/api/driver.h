@@ -148,8 +148,12 @@ bool fd_usable(const H5FD_t *file, H5FD_mem_t kind, hid_t *transfer);
 /* h5fd_built_in.c: gives a built-in driver the callbacks that other drivers may stack on. */
 void built_in_callbacks(H5FD_class_t *class);
 
-/* driver_names.c: appends a member's name: `pattern` with "%%" as a percent sign and its one
- * conversion replaced,
- * "%s" by `text` or, if that is NULL, an integer conversion such as "%05d" by `number`. */
+/* driver_names.c */
+
+/* The length of a path without the extension of its last part. */
+int path_stem_length(const char *path);
+
+/* Appends a member's name: `pattern` with "%%" as a percent sign and its one conversion replaced:
+ * `%s` by `text` or, if that is NULL, an integer conversion such as `%05d` by `number`. */
 MUST_CHECK status member_name(struct buffer *out, const char *pattern, const char *text,
                               uint64_t number);

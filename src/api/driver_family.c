@@ -46,13 +46,12 @@ static herr_t settings_free(void *owned)
 /* A program that HDF5_DRIVER has given this driver knows nothing of patterns. */
 static status pattern_of(struct buffer *out, const struct opening *opening)
 {
-    const char *path = opening->path, *dot = strrchr(path, '.');
+    const char *path = opening->path;
+    int stem = path_stem_length(path);
     if (opening->fapl->driver_settings || strchr(path, '%'))
         buffer_print(out, "%s", path);
-    else if (dot && !strchr(dot, '/'))
-        buffer_print(out, "%.*s-%%06d%s", (int)(dot - path), path, dot);
     else
-        buffer_print(out, "%s-%%06d", path);
+        buffer_print(out, "%.*s-%%06d%s", stem, path, path + stem);
     return buffer_status(out);
 }
 

@@ -13,6 +13,12 @@ struct conversion {
     char letter;
 };
 
+int path_stem_length(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return (int)(dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path));
+}
+
 static const char *read_count(unsigned *out, const char *at)
 {
     for (*out = 0; *at >= '0' && *at <= '9' && *out <= WIDTH_MAX; at++)

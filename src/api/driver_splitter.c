@@ -7,7 +7,7 @@
 #include "api/ids.h"
 #include "storage/backend.h"
 
-struct split_file {
+struct mirrored_file {
     struct layer layer;
     struct storage *copy; /* NULL if it is only read, or if it failed and may. */
     H5FD_splitter_vfd_config_t settings;
@@ -41,7 +41,7 @@ static const H5FD_splitter_vfd_config_t *settings_of(const struct opening *openi
 }
 
 /* Logs a failure of the copy, and overlooks it if the settings say so. */
-static status judge(const struct split_file *file, status result)
+static status judge(const struct mirrored_file *file, status result)
 {
     if (result == OK)
         return OK;
@@ -57,54 +57,54 @@ static status judge(const struct split_file *file, status result)
 
 #define ON_COPY(file, call) ((file)->copy ? judge(file, call) : OK)
 
-static status split_transfer(struct storage *storage, enum io_direction direction, uint64_t offset,
-                             const struct io_part *parts, size_t count)
+static status splitter_transfer(struct storage *storage, enum io_direction direction,
+                                uint64_t offset, const struct io_part *parts, size_t count)
 {
-    const struct split_file *file = (struct split_file *)storage;
+    const struct mirrored_file *file = (struct mirrored_file *)storage;
     TRY(layer_transfer(storage, direction, offset, parts, count));
     return direction == IO_READ ? OK
                                 : ON_COPY(file, file->copy->backend->transfer(
                                                     file->copy, direction, offset, parts, count));
 }
 
-static status split_resize(struct storage *storage, uint64_t size)
+static status splitter_resize(struct storage *storage, uint64_t size)
 {
-    const struct split_file *file = (struct split_file *)storage;
+    const struct mirrored_file *file = (struct mirrored_file *)storage;
     TRY(storage_resize(file->layer.below, size));
     return ON_COPY(file, storage_resize(file->copy, size));
 }
 
 static status on_both(struct storage *storage, status (*step)(struct storage *storage))
 {
-    const struct split_file *file = (struct split_file *)storage;
+    const struct mirrored_file *file = (struct mirrored_file *)storage;
     struct failure first = {OK};
     (void)error_keep(&first, step(file->layer.below));
     (void)error_keep(&first, ON_COPY(file, step(file->copy)));
     return error_restore(&first);
 }
 
-static status split_publish(struct storage *storage)
+static status splitter_publish(struct storage *storage)
 {
     return on_both(storage, storage_publish);
 }
 
-static status split_sync(struct storage *storage)
+static status splitter_sync(struct storage *storage)
 {
     return on_both(storage, storage_sync);
 }
 
-static status split_close(struct storage *storage)
+static status splitter_close(struct storage *storage)
 {
     return on_both(storage, storage_close);
 }
 
-static const struct backend split_backend = {
-    .transfer = split_transfer,
+static const struct backend splitter_backend = {
+    .transfer = splitter_transfer,
     .size = layer_size,
-    .resize = split_resize,
-    .publish = split_publish,
-    .sync = split_sync,
-    .close = split_close,
+    .resize = splitter_resize,
+    .publish = splitter_publish,
+    .sync = splitter_sync,
+    .close = splitter_close,
     .lock = layer_lock,
     .handle = layer_handle,
 };
@@ -113,8 +113,8 @@ static const struct backend split_backend = {
 static status copy_opening(struct opening *out, struct buffer *name, const struct opening *whole)
 {
     const H5FD_splitter_vfd_config_t *settings = settings_of(whole);
-    const char *path = whole->path, *dot = strrchr(path, '.');
-    int stem = (int)(dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path));
+    const char *path = whole->path;
+    int stem = path_stem_length(path);
     if (settings->wo_path[0])
         buffer_print(name, "%s", settings->wo_path);
     else
@@ -123,7 +123,7 @@ static status copy_opening(struct opening *out, struct buffer *name, const struc
     return opening_of_member(out, whole, buffer_text(name), settings->wo_fapl_id);
 }
 
-static status open_both(struct split_file *file, const struct opening *whole)
+static status open_both(struct mirrored_file *file, const struct opening *whole)
 {
     struct opening opening;
     CLEANUP(buffer_free) struct buffer name = {0};
@@ -135,16 +135,16 @@ static status open_both(struct split_file *file, const struct opening *whole)
     return judge(file, opening_run(&file->copy, &opening));
 }
 
-static status split_open(struct storage **out, const struct opening *opening)
+static status splitter_open(struct storage **out, const struct opening *opening)
 {
-    struct split_file *file =
-        storage_new(sizeof *file, &split_backend, opening->path, opening->mode);
+    struct mirrored_file *file =
+        storage_new(sizeof *file, &splitter_backend, opening->path, opening->mode);
     REQUIRE_MEMORY(file);
     file->settings = *settings_of(opening);
     return storage_hand_over(out, &file->layer.storage, open_both(file, opening));
 }
 
-static status split_remove(const struct opening *whole)
+static status splitter_remove(const struct opening *whole)
 {
     struct opening opening;
     CLEANUP(buffer_free) struct buffer name = {0};
@@ -158,8 +158,8 @@ const struct driver splitter_driver = {
     .class = {.fapl_size = sizeof(H5FD_splitter_vfd_config_t),
               .fapl_copy = settings_copy,
               .fapl_free = settings_free},
-    .open = split_open,
-    .remove = split_remove,
+    .open = splitter_open,
+    .remove = splitter_remove,
 };
 
 static bool is_known(const H5FD_splitter_vfd_config_t *settings)
@@ -200,6 +200,10 @@ herr_t H5Pget_fapl_splitter(hid_t id, H5FD_splitter_vfd_config_t *out)
         return -1;
     *out = *settings;
     out->rw_fapl_id = member_access_copy(settings->rw_fapl_id);
+    if (out->rw_fapl_id < 0)
+        return -1;
     out->wo_fapl_id = member_access_copy(settings->wo_fapl_id);
-    return out->rw_fapl_id < 0 || out->wo_fapl_id < 0 ? -1 : 0;
+    if (out->wo_fapl_id < 0)
+        out->rw_fapl_id = id_abandon(out->rw_fapl_id);
+    return out->wo_fapl_id < 0 ? -1 : 0;
 }

@@ -34,6 +34,14 @@ MUST_CHECK status file_handle_follow(struct file_handle **out, struct file_handl
                                      const char *name, const char *variable, const char *prefix,
                                      hid_t fapl, unsigned flags);
 
+/* Appends a folder that a list or a variable gives. A leading ${ORIGIN} stands for that of `near`.
+ */
+void file_handle_print_folder(struct buffer *out, const struct file_handle *near,
+                              const char *folder, size_t length);
+
+/* Whether a file of that name is open that is on no disk. */
+bool file_in_memory(const char *name);
+
 /* Starts single-writer, multiple-reader access. */
 MUST_CHECK status file_handle_admit_readers(struct file_handle *handle);
 

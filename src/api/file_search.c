@@ -2,6 +2,8 @@
 #include "api/driver.h"
 #include "api/file_handle.h"
 
+static const char ORIGIN[] = "${ORIGIN}";
+
 struct search {
     struct file_handle *from;
     const char *name;
@@ -11,20 +13,24 @@ struct search {
     bool found;
 };
 
-/* A folder that starts with ${ORIGIN} is relative to that of the file that has the name. */
+void file_handle_print_folder(struct buffer *out, const struct file_handle *near,
+                              const char *folder, size_t length)
+{
+    bool relative = length >= strlen(ORIGIN) && strncmp(folder, ORIGIN, strlen(ORIGIN)) == 0;
+    size_t skipped = relative ? strlen(ORIGIN) : 0;
+    if (relative)
+        buffer_print(out, "%s/", near->folder);
+    buffer_print(out, "%.*s", (int)(length - skipped), folder + skipped);
+}
+
 static void look_in(struct search *search, const char *folder, size_t length)
 {
-    static const char ORIGIN[] = "${ORIGIN}";
     if (search->found)
         return;
     search->path.size = 0;
-    if (length >= strlen(ORIGIN) && strncmp(folder, ORIGIN, strlen(ORIGIN)) == 0) {
-        buffer_print(&search->path, "%s/", search->from->folder);
-        folder += strlen(ORIGIN);
-        length -= strlen(ORIGIN);
-    }
-    buffer_print(&search->path, "%.*s%s%s", (int)length, folder, length > 0 ? "/" : "",
-                 search->name);
+    file_handle_print_folder(&search->path, search->from, folder, length);
+    bool needs_slash = search->path.size > 0 && search->path.data[search->path.size - 1] != '/';
+    buffer_print(&search->path, "%s%s", needs_slash ? "/" : "", search->name);
     search->opening.path = buffer_text(&search->path);
     if (opening_exists(&search->found, &search->opening) != OK)
         error_clear(); /* The driver can make nothing of this name. */
@@ -46,7 +52,7 @@ static void look_everywhere(struct search *search, const char *variable, const c
     }
     if (prefix && prefix[0])
         look_in(search, prefix, strlen(prefix));
-    look_in(search, "${ORIGIN}", strlen("${ORIGIN}"));
+    look_in(search, ORIGIN, strlen(ORIGIN));
     look_in(search, "", 0);
     AUTO_FREE char *real = search->found ? NULL : realpath(search->from->name, NULL);
     if (real)
@@ -65,7 +71,7 @@ static struct file_handle *shared_with_others(struct file_identity identity)
     return NULL;
 }
 
-static bool file_in_memory(const char *name)
+bool file_in_memory(const char *name)
 {
     for (const struct file_handle *open = file_handle_first(); open; open = open->next)
         if (open->file->identity.inode == 0 && strcmp(open->name, name) == 0)

@@ -36,12 +36,10 @@ hid_t H5Aget_space(hid_t id)
     API_SCOPE;
     const struct attribute_handle *handle = id_attribute(id);
     struct extent extent;
-    struct space *space;
     if (!handle ||
-        attribute_extent(&extent, handle->owner.object->file, &handle->attribute->record) != OK ||
-        space_create(&space, &extent) != OK)
+        attribute_extent(&extent, handle->owner.object->file, &handle->attribute->record) != OK)
         return H5I_INVALID_HID;
-    return space_register(space);
+    return space_register_new(&extent);
 }
 
 hid_t H5Aget_type(hid_t id)
@@ -241,17 +239,12 @@ static herr_t iterate(hid_t from, const char *owner_name, H5_index_t index_by,
     if (!visitor.old && !visitor.current)
         return api_herr(FAIL(E_ARGUMENT, "the callback is NULL"));
     AUTO_FOUND struct found found = {0};
-    AUTO_LOCATION struct location given = {0};
-    bool lent = visitor.id == H5I_INVALID_HID;
+    AUTO_LOAN hid_t lent = H5I_INVALID_HID;
     if (find_all(&found, from, owner_name, index_by, order, lapl) != OK ||
-        (lent && (location_copy(&given, &found.owner) != OK ||
-                  (visitor.id = location_register(&given)) < 0)))
+        (visitor.id == H5I_INVALID_HID && (visitor.id = lent = location_lend(&found.owner)) < 0))
         return -1;
     visitor.owner = found.owner.object;
-    herr_t verdict = sequence_iterate(&found.attributes, position, call, &visitor);
-    if (lent && id_references(visitor.id) > 0 && id_release(visitor.id, id_kind(visitor.id)) != OK)
-        return -1;
-    return verdict;
+    return sequence_iterate(&found.attributes, position, call, &visitor);
 }
 
 herr_t H5Aiterate1(hid_t owner, unsigned *position, H5A_operator1_t visit, void *context)

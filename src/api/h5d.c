@@ -98,14 +98,14 @@ hid_t H5Dget_space(hid_t id)
     if (!dataset)
         return H5I_INVALID_HID;
     dataset_extent_seen(location->object);
+    if (dataset->layout.kind != H5D_VIRTUAL)
+        return space_register_new(&dataset->extent);
+
     struct extent surveyed;
-    bool is_virtual = dataset->layout.kind == H5D_VIRTUAL;
-    struct space *space;
-    if ((is_virtual && virtual_survey(&surveyed, location, plist_dapl(location->access)) != OK) ||
-        space_create(&space, is_virtual ? &surveyed : &dataset->extent) != OK)
+    if (virtual_survey(&surveyed, location, plist_dapl(location->access)) != OK)
         return H5I_INVALID_HID;
-    dataset_extent_seen(location->object);
-    return space_register(space);
+    dataset_extent_seen(location->object); /* The survey may have resized it. */
+    return space_register_new(&surveyed);
 }
 
 hid_t H5Dget_type(hid_t id)

@@ -54,16 +54,12 @@ hid_t referent_register(status found, struct location *location, hid_t lapl)
 static status find_prefix(struct buffer *out, const struct location *location, const char *variable,
                           const char *prefix)
 {
-    static const char ORIGIN[] = "${ORIGIN}";
     const char *overruling = getenv(variable);
     if (overruling && overruling[0])
         prefix = overruling;
     if (!prefix || !prefix[0] || strcmp(prefix, ".") == 0)
         return OK;
-    if (strncmp(prefix, ORIGIN, strlen(ORIGIN)) == 0)
-        buffer_print(out, "%s/%s", location->file->folder, prefix + strlen(ORIGIN));
-    else
-        buffer_print(out, "%s", prefix);
+    file_handle_print_folder(out, location->file, prefix, strlen(prefix));
     return buffer_status(out);
 }
 
@@ -115,10 +111,9 @@ hid_t H5Dget_access_plist(hid_t id)
 {
     API_SCOPE;
     const struct location *location = id_location_of(id, H5I_DATASET);
-    AUTO_LOAN hid_t list =
+    hid_t list =
         location ? plist_copy(location->access, H5P_CLS_DATASET_ACCESS_ID_g) : H5I_INVALID_HID;
-    if (list < 0 || settle(plist_to_change(list, PART_DAPL), location) != OK ||
-        id_retain(list) != OK)
-        return H5I_INVALID_HID;
+    if (list >= 0 && settle(plist_to_change(list, PART_DAPL), location) != OK)
+        return id_abandon(list);
     return list;
 }

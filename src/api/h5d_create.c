@@ -77,21 +77,14 @@ static status fit_filters(struct creation *creation, hid_t type_id, hid_t dcpl_i
     struct extent extent = {.kind = H5S_SIMPLE, .rank = request->chunk_rank};
     memcpy(extent.dims, request->chunk_dims, sizeof extent.dims);
     memcpy(extent.max_dims, request->chunk_dims, sizeof extent.max_dims);
-    struct space *chunk;
-    TRY(space_create(&chunk, &extent));
-    hid_t space_id = space_register(chunk);
-    if (space_id < 0)
+    AUTO_LOAN hid_t space_id = space_register_new(&extent);
+    AUTO_LOAN hid_t list =
+        space_id < 0 ? H5I_INVALID_HID : plist_copy(dcpl_id, H5P_CLS_DATASET_CREATE_ID_g);
+    if (list < 0)
         return error_latest()->code;
-    struct failure first = {0};
-    hid_t list = plist_copy(dcpl_id, H5P_CLS_DATASET_CREATE_ID_g);
-    if (error_keep(&first,
-                   list < 0 ? error_latest()->code : filters_localise(list, type_id, space_id)))
-        (void)error_keep(&first, pipeline_copy(&creation->fitted, &plist_ocpl(list)->pipeline));
-    if (list >= 0)
-        (void)error_keep(&first, id_release(list, H5I_GENPROP_LST));
-    (void)error_keep(&first, id_release(space_id, H5I_DATASPACE));
+    TRY(filters_localise(list, type_id, space_id));
     request->pipeline = &creation->fitted;
-    return error_restore(&first);
+    return pipeline_copy(&creation->fitted, &plist_ocpl(list)->pipeline);
 }
 
 static status fit_to_file(struct creation *creation, hid_t type_id, struct file *file)
@@ -223,6 +216,6 @@ hid_t H5Dget_create_plist(hid_t id)
     const struct dataset *dataset = id_dataset(&location, id);
     hid_t list = dataset ? plist_create(H5P_CLS_DATASET_CREATE_ID_g) : H5I_INVALID_HID;
     if (list >= 0 && recall(list, location->object, dataset) != OK)
-        return api_herr(id_destroy(list) == OK ? E_MEMORY : E_IDENTIFIER);
+        return id_abandon(list);
     return list;
 }

@@ -6,6 +6,7 @@
 #include "base/checked.h"
 #include "space/select.h"
 #include "transfer/pieces.h"
+#include "transfer/spans.h"
 
 /* A walk over the selected elements of a buffer. It has its own copy of the selection, since
  * callbacks run meanwhile. */
@@ -127,15 +128,6 @@ herr_t H5Diterate(void *buffer, hid_t type, hid_t space, H5D_operator_t visit, v
     return answer;
 }
 
-/* Doubles the filled part each time. */
-static void fill_row(struct row row, const void *value, size_t size)
-{
-    size_t total = row.count * size;
-    memcpy(row.start, value, size);
-    for (size_t done = size; done < total; done *= 2)
-        memcpy(row.start + done, row.start, min_u64(done, total - done));
-}
-
 /* Each element gets variable-length data of its own. */
 static status fill_each(struct rows *rows, const struct conversion *conversion, const void *value)
 {
@@ -167,8 +159,11 @@ static status fill(const void *value, hid_t value_type_id, void *buffer, hid_t t
         TRY(conversion_run(conversion, element, value, 1, &(struct convert_context){0}));
     else if (value)
         memcpy(element, value, rows.element_size);
-    while (rows.left > 0)
-        fill_row(rows_next(&rows, rows.left), element, rows.element_size);
+    while (rows.left > 0) {
+        struct row row = rows_next(&rows, rows.left);
+        repeat_value(row.start, row.count * rows.element_size,
+                     (struct bytes){element, rows.element_size});
+    }
     return OK;
 }
 

@@ -102,8 +102,8 @@ herr_t H5Fflush(hid_t id, H5F_scope_t scope)
 {
     API_SCOPE;
     /* A file that has failed still has to meet the other ranks. */
-    const struct location *location = id_location_peek(id);
-    if (!location && !(location = id_location(id)))
+    const struct location *location = id_location_unchecked(id);
+    if (!location)
         return -1;
     struct file *file = location->object->file;
     struct failure first = {0};
@@ -119,22 +119,14 @@ herr_t H5Fflush(hid_t id, H5F_scope_t scope)
     return api_herr(error_restore(&first));
 }
 
-static bool is_open_in_memory(const char *name)
-{
-    struct file_identity identity;
-    for (const struct file_handle *open = file_handle_first(); open; open = open->next)
-        if (open->file->identity.inode == 0 && strcmp(open->name, name) == 0)
-            return !storage_identify(&identity, name);
-    return false;
-}
-
 static status has_signature(bool *found, const char *name, hid_t fapl)
 {
     struct opening opening;
     TRY(name_check(name, "file name"));
     TRY(opening_prepare(&opening, name, STORAGE_READ, fapl));
     enum driver_kind kind = opening.fapl->driver->kind;
-    *found = kind != DRIVER_REGISTERED && is_open_in_memory(name);
+    struct file_identity on_disk;
+    *found = kind != DRIVER_REGISTERED && file_in_memory(name) && !storage_identify(&on_disk, name);
     if (*found)
         return OK;
     opening.locking = LOCKING_OFF;
@@ -235,8 +227,8 @@ ssize_t H5Fget_obj_ids(hid_t file_id, unsigned kinds, size_t capacity, hid_t *ou
 hid_t H5Iget_file_id(hid_t id)
 {
     API_SCOPE;
-    const struct location *location = id_location_peek(id);
-    if (!location && !(location = id_location(id)))
+    const struct location *location = id_location_unchecked(id);
+    if (!location)
         return H5I_INVALID_HID;
     return file_handle_identify(location->file);
 }

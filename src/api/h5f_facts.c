@@ -229,9 +229,8 @@ static status set_bounds(hid_t id, H5F_libver_t low, H5F_libver_t high)
     struct file *file = id_usable_file(id);
     if (!file)
         return error_latest()->code;
-    REQUIRE(low >= H5F_LIBVER_EARLIEST && low <= high && high > H5F_LIBVER_EARLIEST &&
-                high <= abi.latest_bound,
-            E_ARGUMENT, "%d to %d is not a range of library versions", low, high);
+    if (!version_bounds_usable(low, high))
+        return E_ARGUMENT;
     file->low_bound = low;
     file->high_bound = high;
     return OK;

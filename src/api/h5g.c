@@ -122,8 +122,7 @@ static status describe(H5G_info_t *out, struct object *group)
 herr_t H5Gget_info(hid_t id, H5G_info_t *info)
 {
     API_SCOPE;
-    const struct location *group =
-        id_location_of(id, id_kind(id) == H5I_FILE ? H5I_FILE : H5I_GROUP);
+    const struct location *group = id_group_location(id);
     return group ? api_herr(describe(info, group->object)) : -1;
 }
 

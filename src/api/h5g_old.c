@@ -69,8 +69,7 @@ herr_t H5Gget_num_objs(hid_t id, hsize_t *count)
     H5G_info_t info;
     if (!VALID_RESULT(count))
         return -1;
-    if (!id_location_of(id, id_kind(id) == H5I_FILE ? H5I_FILE : H5I_GROUP) ||
-        H5Gget_info(id, &info) < 0)
+    if (!id_group_location(id) || H5Gget_info(id, &info) < 0)
         return -1;
     *count = info.nlinks;
     return 0;
@@ -161,14 +160,13 @@ herr_t H5Giterate(hid_t from, const char *name, int *position, H5G_iterate_t vis
     if (path_open(&group, from, name, H5P_DEFAULT) != OK ||
         sequence_of_links(&links, group.object, H5_INDEX_NAME, H5_ITER_INC) != OK)
         return -1;
-    struct visitor visitor = {visit, context, location_register_as(OK, &group, OBJECT_GROUP)};
-    if (visitor.group < 0)
+    AUTO_LOAN hid_t lent = location_register_as(OK, &group, OBJECT_GROUP);
+    if (lent < 0)
         return -1;
+    struct visitor visitor = {visit, context, lent};
     hsize_t next = position ? (hsize_t)*position : 0;
     herr_t verdict = sequence_iterate(&links, &next, call_visitor, &visitor);
     if (position && verdict >= 0)
         *position = next < INT_MAX ? (int)next : INT_MAX;
-    if (id_references(visitor.group) > 0 && id_release(visitor.group, H5I_GROUP) != OK)
-        return -1;
     return verdict;
 }

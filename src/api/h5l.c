@@ -163,15 +163,9 @@ static status check_not_within(const struct site *from, const struct site *to,
     if (!moved || moved->kind != OBJECT_GROUP || object_link_count(moved) > 1 ||
         from->group.object == to->group.object)
         return OK;
-    size_t length = from->group.path ? strlen(from->group.path) : 0;
-    const char *rest = to->group.path;
-    bool within = to->group.object == moved;
-    if (length > 0 && rest && strncmp(rest, from->group.path, length) == 0 &&
-        (length == 1 || rest[length] == '/')) {
-        rest += length + (length > 1);
-        within |= strcspn(rest, "/") == strlen(from->name) &&
-                  strncmp(rest, from->name, strlen(from->name)) == 0;
-    }
+    const char *rest = path_after(to->group.path, from->group.path);
+    bool within =
+        to->group.object == moved || (rest && rest[0] && path_after(rest + 1, from->name));
     REQUIRE(!within, E_ARGUMENT, "group \"%s\" cannot be moved into itself", from->name);
     return OK;
 }

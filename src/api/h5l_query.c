@@ -239,15 +239,13 @@ static herr_t iterate(hid_t from, const char *name, hid_t lapl, struct tour tour
     if (path_open(&group, from, name, lapl) != OK ||
         (!tour.deep && sequence_of_links(&links, group.object, tour.index_by, tour.order) != OK))
         return -1;
-    visitor.group = location_register_as(location_copy(&given, &group), &given, OBJECT_GROUP);
-    if (visitor.group < 0)
+    AUTO_LOAN hid_t lent =
+        location_register_as(location_copy(&given, &group), &given, OBJECT_GROUP);
+    if (lent < 0)
         return -1;
-    herr_t verdict = tour.deep
-                         ? call_for_all_below(&visitor, group.object, tour.index_by, tour.order)
-                         : sequence_iterate(&links, tour.position, call_by_own_name, &visitor);
-    if (id_references(visitor.group) > 0 && id_release(visitor.group, H5I_GROUP) != OK)
-        return -1;
-    return verdict;
+    visitor.group = lent;
+    return tour.deep ? call_for_all_below(&visitor, group.object, tour.index_by, tour.order)
+                     : sequence_iterate(&links, tour.position, call_by_own_name, &visitor);
 }
 
 #define ITERATION_CALLS(member, T, iterate_here, iterate_by_name, visit_here, visit_by_name)       \

@@ -181,17 +181,15 @@ static herr_t visit_all(hid_t from, const char *name, H5_index_t index_by, H5_it
 {
     if (!visitor.old && !visitor.current)
         return api_herr(FAIL(E_ARGUMENT, "the callback is NULL"));
-    AUTO_LOCATION struct location start = {0}, given = {0};
+    AUTO_LOCATION struct location start = {0};
     if (path_open(&start, from, name, lapl) != OK)
         return -1;
     CLEANUP(walk_end) struct walk walk;
-    if (walk_begin(&walk, start.object, index_by, order) != OK ||
-        location_copy(&given, &start) != OK || (visitor.start = location_register(&given)) < 0)
+    if (walk_begin(&walk, start.object, index_by, order) != OK)
         return -1;
-    herr_t verdict = call_for_all(&visitor, &walk);
-    if (id_references(visitor.start) > 0 && id_release(visitor.start, id_kind(visitor.start)) != OK)
-        return -1;
-    return verdict;
+    AUTO_LOAN hid_t lent = location_lend(&start);
+    visitor.start = lent;
+    return lent < 0 ? -1 : call_for_all(&visitor, &walk);
 }
 
 #define VISIT_CALLS(member, T, more_parameters, fields, by_id, by_name)                      \

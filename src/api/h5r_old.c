@@ -4,26 +4,55 @@
 #include "api/h5s.h"
 #include "api/path.h"
 #include "api/plist.h"
+#include "api/reference.h"
 #include "model/heap.h"
 
-/* A region reference names a heap object that holds the dataset's address and the selection. */
-static status store_region(void *reference, struct object *object, uint64_t address, hid_t space_id)
+status old_region_load(uint64_t *address, struct cursor *selection, struct file *file,
+                       const void *reference)
 {
-    struct file *file = object->file;
-    const struct space *space = id_space(space_id);
-    if (!space)
-        return E_IDENTIFIER;
-    TRY(file_check_writable(file));
+    struct cursor c = cursor_over(reference, H5R_DSET_REG_REF_BUF_SIZE);
+    struct heap_id id = {.address = cursor_addr(&c, file->medium.widths.offset)};
+    id.index = cursor_u32(&c);
+    *address = 0;
+    if (id.address == 0 || id.address == ADDR_UNDEF)
+        return OK;
+
+    struct convert_context context = {0};
+    struct bytes region;
+    TRY(heap_attach(&context, file));
+    TRY(context.heap_get(&region, context.heap, id));
+    *selection = cursor_over(region.data, region.size);
+    *address = cursor_addr(selection, file->medium.widths.offset);
+    REQUIRE(!selection->overrun, E_CORRUPT, "a region reference is truncated");
+    return OK;
+}
+
+status old_region_store(void *reference, struct file *file, uint64_t address,
+                        struct bytes selection)
+{
     size_t width = file->medium.widths.offset;
     CLEANUP(buffer_free) struct buffer region = {0};
     buffer_put_uint(&region, address, width);
-    TRY(selection_encode(&region, space, file->low_bound, file->high_bound));
+    buffer_put(&region, selection.data, selection.size);
     TRY(buffer_status(&region));
+
     struct heap_id id;
     TRY(heap_put_shared(&id, file, buffer_bytes(&region)));
     memset(reference, 0, H5R_DSET_REG_REF_BUF_SIZE);
     memcpy(mempcpy(reference, &id.address, width), &id.index, sizeof id.index);
     return OK;
+}
+
+static status create_region(void *reference, struct file *file, uint64_t address, hid_t space_id)
+{
+    const struct space *space = id_space(space_id);
+    if (!space)
+        return E_IDENTIFIER;
+    TRY(file_check_writable(file));
+    CLEANUP(buffer_free) struct buffer selection = {0};
+    TRY(selection_encode(&selection, space, file->low_bound, file->high_bound));
+    TRY(buffer_status(&selection));
+    return old_region_store(reference, file, address, buffer_bytes(&selection));
 }
 
 static status check_arguments(const void *reference, H5R_type_t type)
@@ -44,7 +73,7 @@ herr_t H5Rcreate(void *reference, hid_t from, const char *name, H5R_type_t type,
         object_address(&address, target.object) != OK)
         return -1;
     if (type == H5R_DATASET_REGION1)
-        return api_herr(store_region(reference, target.object, address, space));
+        return api_herr(create_region(reference, target.object->file, address, space));
     memcpy(reference, &address, sizeof address);
     return 0;
 }
@@ -58,17 +87,12 @@ static status resolve(struct location *out, struct cursor *rest, hid_t near_id, 
     if (!near)
         return E_IDENTIFIER;
     struct file *file = near->object->file;
-    *rest =
-        cursor_over(reference, type == H5R_OBJECT1 ? sizeof(haddr_t) : H5R_DSET_REG_REF_BUF_SIZE);
-    uint64_t address = cursor_addr(rest, file->medium.widths.offset);
-    if (type == H5R_DATASET_REGION1 && address != 0 && address != ADDR_UNDEF) {
-        struct convert_context context = {0};
-        struct bytes region;
-        TRY(heap_attach(&context, file));
-        TRY(context.heap_get(&region, context.heap, (struct heap_id){address, cursor_u32(rest)}));
-        *rest = cursor_over(region.data, region.size);
+    uint64_t address;
+    *rest = cursor_over(reference, sizeof(haddr_t));
+    if (type == H5R_OBJECT1)
         address = cursor_addr(rest, file->medium.widths.offset);
-    }
+    else
+        TRY(old_region_load(&address, rest, file, reference));
     return location_at_address(out, near, address);
 }
 

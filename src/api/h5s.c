@@ -27,10 +27,16 @@ static const struct extent *id_extent(hid_t id)
     return space ? space_extent(space) : NULL;
 }
 
-static hid_t register_new(const struct extent *extent)
+hid_t space_register_new(const struct extent *extent)
 {
     struct space *space;
     return space_create(&space, extent) == OK ? space_register(space) : H5I_INVALID_HID;
+}
+
+hid_t space_register_copy(const struct space *space)
+{
+    struct space *copy;
+    return space_copy(&copy, space) == OK ? space_register(copy) : H5I_INVALID_HID;
 }
 
 /* Leaves the dimensions beyond the rank unset. */
@@ -53,7 +59,7 @@ hid_t H5Screate(H5S_class_t type)
 {
     API_SCOPE;
     if (type == H5S_SCALAR || type == H5S_SIMPLE || type == H5S_NULL)
-        return register_new(&(struct extent){.kind = type});
+        return space_register_new(&(struct extent){.kind = type});
     return api_herr(FAIL(E_ARGUMENT, "%d is not a class of dataspace", type));
 }
 
@@ -63,15 +69,14 @@ hid_t H5Screate_simple(int rank, const hsize_t dims[], const hsize_t maxdims[])
     struct extent extent;
     if (extent_of_arrays(&extent, rank, dims, maxdims) != OK)
         return H5I_INVALID_HID;
-    return register_new(&extent);
+    return space_register_new(&extent);
 }
 
 hid_t H5Scopy(hid_t space_id)
 {
     API_SCOPE;
     const struct space *space = id_space(space_id);
-    struct space *copy;
-    return space && space_copy(&copy, space) == OK ? space_register(copy) : H5I_INVALID_HID;
+    return space ? space_register_copy(space) : H5I_INVALID_HID;
 }
 
 herr_t H5Sclose(hid_t space_id)

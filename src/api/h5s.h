@@ -5,6 +5,8 @@
 
 /* On failure, frees the space and returns H5I_INVALID_HID. */
 hid_t space_register(struct space *owned);
+hid_t space_register_new(const struct extent *extent);
+hid_t space_register_copy(const struct space *space);
 
 /* The space behind an identifier, settled; or NULL with the failure recorded. */
 struct space *id_space(hid_t id);

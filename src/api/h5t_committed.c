@@ -26,7 +26,7 @@ static hid_t register_attached(struct type *type, struct location *location)
 {
     hid_t id = type_register(type);
     if (id >= 0 && attach(id_type_handle(id), location) != OK)
-        return api_herr(id_destroy(id) == OK ? E_MEMORY : E_IDENTIFIER);
+        return id_abandon(id);
     return id;
 }
 

@@ -1,13 +1,14 @@
 /* H5Z: registering filters and asking after them. */
+#include "api/h5z.h"
 #include "api/api.h"
 #include "api/arguments.h"
 #include "api/ids.h"
 #include "api/plist.h"
 #include "filter/registry.h"
 
-static status check_number(H5Z_filter_t id)
+status filter_number_check(H5Z_filter_t id)
 {
-    REQUIRE(id >= 0 && id <= H5Z_FILTER_MAX, E_ARGUMENT, "invalid filter number: %d", id);
+    REQUIRE(id >= 0 && id <= H5Z_FILTER_MAX, E_ARGUMENT, "Invalid filter number %d", id);
     return OK;
 }
 
@@ -45,7 +46,7 @@ static status flush_open_files(H5Z_filter_t id)
  * available. */
 static status unregister(H5Z_filter_t id)
 {
-    TRY(check_number(id));
+    TRY(filter_number_check(id));
     REQUIRE(id >= H5Z_FILTER_RESERVED, E_ARGUMENT, "filter %d is predefined", id);
     struct filter filter = filter_lookup(id);
     REQUIRE(filter_exists(filter), E_NOT_FOUND, "filter %d is not registered", id);
@@ -69,7 +70,7 @@ htri_t H5Zfilter_avail(H5Z_filter_t id)
 {
     API_SCOPE;
     struct filter filter;
-    if (check_number(id) != OK || filter_load(&filter, id) != OK)
+    if (filter_number_check(id) != OK || filter_load(&filter, id) != OK)
         return -1;
     return filter_exists(filter);
 }
@@ -77,7 +78,7 @@ htri_t H5Zfilter_avail(H5Z_filter_t id)
 static status get_info(unsigned *config, H5Z_filter_t id)
 {
     struct filter filter;
-    TRY(check_number(id));
+    TRY(filter_number_check(id));
     TRY(filter_for_step(&filter, &(struct filter_step){.id = id}));
     GIVE(config, filter_config(id));
     return OK;

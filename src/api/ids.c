@@ -287,6 +287,14 @@ status id_destroy(hid_t id)
     return record ? destroy(record) : refuse_dead(id);
 }
 
+hid_t id_abandon(hid_t id)
+{
+    struct failure first = *error_latest();
+    error_keep(&first, id_destroy(id));
+    error_restore(&first);
+    return H5I_INVALID_HID;
+}
+
 void id_hold(hid_t id)
 {
     struct record *record = is_predefined(id) ? NULL : find_open(id);

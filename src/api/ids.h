@@ -35,6 +35,10 @@ MUST_CHECK status id_release(hid_t id, H5I_type_t kind);
 /* Drops every reference. */
 MUST_CHECK status id_destroy(hid_t id);
 
+/* Destroys a new identifier whose object could not be finished, keeping the recorded failure. Gives
+ * H5I_INVALID_HID. */
+hid_t id_abandon(hid_t id);
+
 typedef VECTOR(hid_t) id_list;
 
 /* Appends the live identifiers of a kind, oldest first. */

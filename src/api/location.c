@@ -33,6 +33,16 @@ static status path_join(char **out, const char *start, const char *name)
     return OK;
 }
 
+const char *path_after(const char *path, const char *start)
+{
+    if (!path || !start)
+        return NULL;
+    size_t length = strcmp(start, "/") == 0 ? 0 : strlen(start);
+    return strncmp(path, start, length) == 0 && (!path[length] || path[length] == '/')
+               ? path + length
+               : NULL;
+}
+
 status location_make(struct location *out, struct object *object, const struct location *near,
                      const char *name)
 {
@@ -149,6 +159,17 @@ struct location *id_location(hid_t id)
     return NULL;
 }
 
+struct location *id_group_location(hid_t id)
+{
+    return id_location_of(id, id_kind(id) == H5I_FILE ? H5I_FILE : H5I_GROUP);
+}
+
+struct location *id_location_unchecked(hid_t id)
+{
+    struct location *location = id_location_peek(id);
+    return location ? location : id_location(id);
+}
+
 hid_t location_register(struct location *location)
 {
     enum object_kind kind = location->object->kind;
@@ -238,12 +259,11 @@ status location_name(struct buffer *out, const struct location *location)
 
 static status rename_location(struct location *location, const char *from, const char *to)
 {
-    size_t length = strlen(from);
-    const char *path = location->path;
-    if (!path || strncmp(path, from, length) != 0 || (path[length] && path[length] != '/'))
+    const char *rest = path_after(location->path, from);
+    if (!rest)
         return OK;
-    AUTO_SHARED_TEXT char *old = TAKE(location->path);
-    return to ? path_join(&location->path, to, old + length + (old[length] == '/')) : OK;
+    AUTO_SHARED_TEXT __attribute__((unused)) char *old = TAKE(location->path); /* Holds `rest`. */
+    return to ? path_join(&location->path, to, rest + (rest[0] == '/')) : OK;
 }
 
 status locations_rename(const struct location *group, const char *name,

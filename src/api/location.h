@@ -54,6 +54,12 @@ struct location *id_location(hid_t id);
 /* The same for an identifier of one kind. */
 struct location *id_location_of(hid_t id, H5I_type_t kind);
 
+/* The same for a file or a group. */
+struct location *id_group_location(hid_t id);
+
+/* As id_location, but also for a file that has failed or an object that is gone. */
+struct location *id_location_unchecked(hid_t id);
+
 /* As id_location, but it records nothing, does not look at the object, and gives NULL for none. */
 struct location *id_location_peek(hid_t id);
 
@@ -74,6 +80,10 @@ void loan_end(const hid_t *id);
 
 /* Appends the identifiers, other than of files, of the kinds in a set of H5F_OBJ_* bits. */
 MUST_CHECK status locations_list(id_list *out, unsigned kinds);
+
+/* What follows `start` in a path, from its slash on; NULL if the path does not go through `start`,
+ * or either is not known. */
+const char *path_after(const char *path, const char *start);
 
 /* A path to the object, which is searched for if it is not known; empty if there is none. */
 MUST_CHECK status location_name(struct buffer *out, const struct location *location);

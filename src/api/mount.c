@@ -45,17 +45,6 @@ struct file_handle *mount_top(struct file_handle *handle)
     return handle;
 }
 
-/* What follows `start` in a path, or NULL if the path does not go through it. */
-static const char *path_after(const char *path, const char *start)
-{
-    if (!path || !start)
-        return NULL;
-    size_t length = start[1] ? strlen(start) : 0;
-    return strncmp(path, start, length) == 0 && (!path[length] || path[length] == '/')
-               ? path + length
-               : NULL;
-}
-
 /* The paths of the objects that are open below a mount point lead elsewhere while it is in use.
  * Those that were opened through it cannot be named by way of it afterwards. */
 static void update_paths(const struct mount *mount, const id_list *ids, bool mounting)
@@ -160,15 +149,20 @@ static status check_mount(const struct location *point, const struct file_handle
     return OK;
 }
 
+static status find_point(struct location *out, hid_t from, const char *name)
+{
+    REQUIRE(id_kind(from) == H5I_FILE || id_kind(from) == H5I_GROUP, E_IDENTIFIER,
+            "a mount point is found from a file or a group");
+    return path_open(out, from, name, H5P_DEFAULT);
+}
+
 static status mount_file(hid_t from, const char *name, hid_t child_id)
 {
     struct file_handle *child = id_file(child_id);
     if (!child)
         return E_IDENTIFIER;
-    REQUIRE(id_kind(from) == H5I_FILE || id_kind(from) == H5I_GROUP, E_IDENTIFIER,
-            "a mount point is found from a file or a group");
     AUTO_LOCATION struct location point = {0};
-    TRY(path_open(&point, from, name, H5P_DEFAULT));
+    TRY(find_point(&point, from, name));
     TRY(check_mount(&point, child));
     AUTO_FREE id_list ids = {0};
     TRY(locations_list(&ids, H5F_OBJ_ALL));
@@ -194,10 +188,8 @@ herr_t H5Fmount(hid_t from, const char *name, hid_t child, hid_t list)
 
 static status unmount_file(hid_t from, const char *name)
 {
-    REQUIRE(id_kind(from) == H5I_FILE || id_kind(from) == H5I_GROUP, E_IDENTIFIER,
-            "a mount point is found from a file or a group");
     AUTO_LOCATION struct location found = {0};
-    TRY(path_open(&found, from, name, H5P_DEFAULT));
+    TRY(find_point(&found, from, name));
     struct mount *mount = mount_at(found.object);
     if (!mount && found.object == found.file->root.object)
         mount = mount_of(found.file);

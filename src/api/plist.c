@@ -113,11 +113,11 @@ static status list_announce(struct plist *list, const struct plist *original)
     return OK;
 }
 
-/* Disposes of a list that could not be finished, keeping the reason. */
+/* Disposes of a list that could not be finished, and has no identifier yet, keeping the reason. */
 __attribute__((cold)) static hid_t list_abandon(struct plist *list)
 {
     struct failure first = *error_latest();
-    error_keep(&first, list->id == H5I_INVALID_HID ? list_close(list) : id_destroy(list->id));
+    error_keep(&first, list_close(list));
     error_restore(&first);
     return H5I_INVALID_HID;
 }
@@ -140,7 +140,7 @@ static hid_t list_make(struct plist_class *class, const struct plist *original)
     if (id == H5I_INVALID_HID)
         return id;
     list->id = id;
-    return list_announce(list, original) == OK ? id : list_abandon(list);
+    return list_announce(list, original) == OK ? id : id_abandon(id);
 }
 
 hid_t plist_create(hid_t class_id)

@@ -78,9 +78,9 @@ const void *driver_settings_of(hid_t id, enum driver_kind kind, const void *defa
 hid_t member_access_copy(hid_t access)
 {
     hid_t copy = plist_copy(access, H5P_CLS_FILE_ACCESS_ID_g);
-    return copy < 0 || access != H5P_DEFAULT || driver_set(copy, DRIVER_SEC2, NULL) == 0
-               ? copy
-               : H5I_INVALID_HID;
+    if (copy >= 0 && access == H5P_DEFAULT && driver_set(copy, DRIVER_SEC2, NULL) < 0)
+        return id_abandon(copy);
+    return copy;
 }
 
 /* Collective over `comm`. */

@@ -397,12 +397,9 @@ static status decode_list(hid_t *out, struct cursor *in, bool nested)
     hid_t id = plist_create(*classes[class]);
     if (id == H5I_INVALID_HID)
         return error_latest()->code;
-    struct failure first = {OK};
-    if (error_keep(&first, fill_list(id, in)))
-        *out = id;
-    else
-        (void)error_keep(&first, id_release(id, H5I_GENPROP_LST));
-    return error_restore(&first);
+    status filled = fill_list(id, in);
+    *out = filled == OK ? id : id_abandon(id);
+    return filled;
 }
 
 static herr_t encode(hid_t id, void *bytes, size_t *size, hid_t access)

@@ -46,13 +46,12 @@ void code_pipeline(struct coder *coder, struct plist *list)
 
 static status encode_space(struct coder *coder, const struct space *space)
 {
-    struct space *copy;
-    TRY(space_copy(&copy, space));
-    hid_t id = space_register(copy);
+    hid_t id = space_register_copy(space);
+    if (id < 0)
+        return error_latest()->code;
     size_t size = 0;
-    uint8_t *bytes = id >= 0 && H5Sencode2(id, NULL, &size, coder->access) == 0
-                         ? buffer_extend(&coder->out, size)
-                         : NULL;
+    uint8_t *bytes =
+        H5Sencode2(id, NULL, &size, coder->access) == 0 ? buffer_extend(&coder->out, size) : NULL;
     bool encoded = bytes && H5Sencode2(id, bytes, &size, coder->access) == 0;
     TRY(id_release(id, H5I_DATASPACE));
     REQUIRE(encoded, E_ARGUMENT, "a selection of the virtual dataset cannot be encoded");

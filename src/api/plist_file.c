@@ -4,7 +4,7 @@
 PLIST_PAIR(H5Pset_alignment, H5Pget_alignment, PART_FAPL, hsize_t, fapl.alignment_threshold,
            hsize_t, fapl.alignment, VALID(b > 0, "the alignment is zero"))
 
-static bool bounds_usable(H5F_libver_t low, H5F_libver_t high)
+bool version_bounds_usable(H5F_libver_t low, H5F_libver_t high)
 {
     return VALID(high >= H5F_LIBVER_V18 && high <= abi.latest_bound,
                  "the high version bound is %d, not between %d and %d", high, H5F_LIBVER_V18,
@@ -14,7 +14,7 @@ static bool bounds_usable(H5F_libver_t low, H5F_libver_t high)
 }
 
 PLIST_PAIR(H5Pset_libver_bounds, H5Pget_libver_bounds, PART_FAPL, H5F_libver_t, fapl.low_bound,
-           H5F_libver_t, fapl.high_bound, bounds_usable(a, b))
+           H5F_libver_t, fapl.high_bound, version_bounds_usable(a, b))
 
 PLIST_SETTER2(H5Pset_file_locking, PART_FAPL, bool, fapl.use_file_locking, bool,
               fapl.ignore_disabled_locks, true)

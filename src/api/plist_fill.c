@@ -3,11 +3,7 @@
 
 #include "api/h5t.h"
 #include "api/plist_internal.h"
-
-static void type_cleanup(struct type **type)
-{
-    type_release(*type);
-}
+#include "type/definition.h"
 
 /* Variable-length contents are copied too. */
 static status convert_element(void *to, struct type *to_type, const void *from,
@@ -33,7 +29,7 @@ void fill_value_free(struct dcpl *dcpl)
 
 status plist_set_fill(struct dcpl *dcpl, struct type *type, const void *value)
 {
-    CLEANUP(type_cleanup) struct type *in_memory = NULL;
+    AUTO_TYPE struct type *in_memory = NULL;
     TRY(type_for_memory(&in_memory, type));
     AUTO_FREE void *copy = malloc(type_size(in_memory));
     REQUIRE_MEMORY(copy);
@@ -55,7 +51,7 @@ static status gather_contents(struct heap_id *out, void *gathered, struct bytes 
 /* Appends the value's contents and then the value, in a form that holds no pointers. */
 static status flatten(struct buffer *out, const struct dcpl *dcpl)
 {
-    CLEANUP(type_cleanup) struct type *in_file = NULL;
+    AUTO_TYPE struct type *in_file = NULL;
     TRY(type_for_file(&in_file, dcpl->fill_type, sizeof(haddr_t)));
     AUTO_FREE void *element = malloc(type_size(in_file));
     REQUIRE_MEMORY(element);
@@ -75,7 +71,7 @@ status fill_value_equal(bool *out, const struct dcpl *a, const struct dcpl *b)
     CLEANUP(buffer_free) struct buffer second = {0};
     TRY(flatten(&first, a));
     TRY(flatten(&second, b));
-    *out = first.size == second.size && memcmp(first.data, second.data, first.size) == 0;
+    *out = bytes_equal(buffer_bytes(&first), buffer_bytes(&second));
     return OK;
 }
 

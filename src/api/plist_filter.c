@@ -1,23 +1,17 @@
 /* The filter pipeline of an object creation list. */
 #include <string.h>
 
+#include "api/h5z.h"
 #include "api/plist_internal.h"
 #include "filter/registry.h"
 
 /* A larger capacity for values is taken, as stock takes it, for a variable that was never set. */
 enum { PLAUSIBLE_CAPACITY = 256, MAX_DEFLATE_LEVEL = 9 };
 
-static status check_id(H5Z_filter_t filter)
-{
-    REQUIRE(filter >= 0 && filter <= H5Z_FILTER_MAX, E_ARGUMENT, "Invalid filter number %d",
-            filter);
-    return OK;
-}
-
 static status check_settings(H5Z_filter_t filter, unsigned flags, size_t count,
                              const unsigned values[])
 {
-    TRY(check_id(filter));
+    TRY(filter_number_check(filter));
     REQUIRE((flags & ~(unsigned)H5Z_FLAG_DEFMASK) == 0, E_ARGUMENT,
             "0x%x is not a set of filter flags", flags);
     REQUIRE(values || count == 0, E_ARGUMENT, "the filter's values are NULL");
@@ -99,7 +93,7 @@ herr_t H5Pset_scaleoffset(hid_t id, H5Z_SO_scale_type_t kind, int factor)
 /* The first step that uses the filter, or NULL with the error recorded. */
 static struct filter_step *step_of(const struct plist *list, H5Z_filter_t filter)
 {
-    if (!list || check_id(filter) != OK)
+    if (!list || filter_number_check(filter) != OK)
         return NULL;
     const struct pipeline *pipeline = &list->ocpl.pipeline;
     for (size_t i = 0; i < pipeline->count; i++)

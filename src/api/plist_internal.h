@@ -88,6 +88,9 @@ bool sources_equal(const struct dcpl *a, const struct dcpl *b);
 /* plist_dataset.c: sets the layout, and forgets the details of the one before. */
 void layout_reset(struct dcpl *dcpl, H5D_layout_t layout);
 
+/* plist_file.c: records why, if they are not. */
+bool version_bounds_usable(H5F_libver_t low, H5F_libver_t high);
+
 /* plist_object.c */
 MUST_CHECK status external_access_set(struct lapl *lapl, hid_t access);
 MUST_CHECK status merge_path_add(struct ocpypl *ocpypl, const char *path);

@@ -133,24 +133,18 @@ herr_t H5Pget_virtual_count(hid_t id, size_t *count)
     return dcpl ? 0 : -1;
 }
 
-static hid_t register_copy(const struct space *space)
-{
-    struct space *copy;
-    return space_copy(&copy, space) == OK ? space_register(copy) : H5I_INVALID_HID;
-}
-
 hid_t H5Pget_virtual_vspace(hid_t id, size_t index)
 {
     API_SCOPE;
     const struct mapping *mapping = mapping_at(id, index);
-    return mapping ? register_copy(mapping->virtual) : H5I_INVALID_HID;
+    return mapping ? space_register_copy(mapping->virtual) : H5I_INVALID_HID;
 }
 
 hid_t H5Pget_virtual_srcspace(hid_t id, size_t index)
 {
     API_SCOPE;
     const struct mapping *mapping = mapping_at(id, index);
-    return mapping ? register_copy(mapping->source) : H5I_INVALID_HID;
+    return mapping ? space_register_copy(mapping->source) : H5I_INVALID_HID;
 }
 
 ssize_t H5Pget_virtual_filename(hid_t id, size_t index, char *name, size_t capacity)

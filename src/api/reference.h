@@ -53,6 +53,15 @@ MUST_CHECK status reference_destroy(void *value);
 /* The oldest opening of the file with that serial number, or NULL. */
 struct file_handle *reference_open_file(unsigned long file_number);
 
+/* h5r_old.c: an old region reference names a heap object that holds the dataset's address and then
+ * the selection. */
+
+/* Gives zero for a null reference. *selection lasts until the heap is next used. */
+MUST_CHECK status old_region_load(uint64_t *address, struct cursor *selection, struct file *file,
+                                  const void *reference);
+MUST_CHECK status old_region_store(void *reference, struct file *file, uint64_t address,
+                                   struct bytes selection);
+
 /* As type_services describes it. */
 MUST_CHECK status reference_convert(const struct type *to, uint8_t *result, const struct type *from,
                                     const uint8_t *source, const struct convert_context *context);

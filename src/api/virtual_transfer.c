@@ -6,6 +6,7 @@
 #include "model/heap.h"
 #include "space/pairing.h"
 #include "space/sequences.h"
+#include "transfer/spans.h"
 
 /* A transfer, or one part of it, whose file selection is in row-major order. */
 struct visit {
@@ -199,12 +200,6 @@ static status find_unmapped(struct space **out, const struct visit *visit)
     return space_project(out, visit->file, visit->memory, rest);
 }
 
-static void repeat_first(uint8_t *row, size_t element_size, size_t row_size)
-{
-    for (size_t done = element_size; done < row_size; done *= 2)
-        memcpy(row + done, row, min_u64(done, row_size - done));
-}
-
 static status fill_rows(const struct visit *visit, const struct space *memory,
                         const struct dataset *dataset, const void *value)
 {
@@ -226,7 +221,7 @@ static status fill_rows(const struct visit *visit, const struct space *memory,
             TRY(conversion_run(conversion, row, value, 1, &context));
         else
             memcpy(row, value, size);
-        repeat_first(row, size, count * size);
+        repeat_value(row + size, (count - 1) * size, (struct bytes){row, size});
         sequence_take(&walk, count);
     }
     return OK;

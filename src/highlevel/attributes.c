@@ -92,6 +92,15 @@ herr_t attribute_load_text(struct scope *scope, char **out, hid_t object, const 
     return NESTED(load_text(scope, out, object, name));
 }
 
+htri_t has_class_among(struct scope *scope, hid_t object, const char *const classes[])
+{
+    AUTO_FREE char *class = NULL;
+    CHECK(attribute_load_text(scope, &class, object, "CLASS"));
+    while (class && *classes && strcmp(class, *classes) != 0)
+        classes++;
+    return class && *classes;
+}
+
 ssize_t copy_text(char *out, size_t capacity, const char *text)
 {
     return snprintf(out, out ? capacity : 0, "%s", text);

@@ -31,5 +31,8 @@ herr_t attribute_load(struct scope *scope, struct attribute_values *out, hid_t o
  * is missing or is not one string. */
 herr_t attribute_load_text(struct scope *scope, char **out, hid_t object, const char *name);
 
+/* Whether the CLASS attribute is one of a list that ends with NULL. */
+htri_t has_class_among(struct scope *scope, hid_t object, const char *const classes[]);
+
 /* Copies as much as fits, with a terminator, unless `out` is NULL. Returns the whole length. */
 ssize_t copy_text(char *out, size_t capacity, const char *text);

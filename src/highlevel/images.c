@@ -62,9 +62,8 @@ herr_t H5IMread_image(hid_t location, const char *name, unsigned char *pixels)
 
 static herr_t has_class(struct scope *scope, hid_t location, const char *name, const char *wanted)
 {
-    AUTO_FREE char *class = NULL;
-    CHECK(attribute_load_text(scope, &class, HOLD(H5Dopen2(location, name, H5P_DEFAULT)), "CLASS"));
-    return class && strcmp(class, wanted) == 0;
+    hid_t dataset = HOLD(H5Dopen2(location, name, H5P_DEFAULT));
+    return has_class_among(scope, dataset, (const char *[]){wanted, NULL});
 }
 
 herr_t H5IMis_image(hid_t location, const char *name)

@@ -29,12 +29,8 @@ static int rank_including(struct scope *scope, hid_t dataset, unsigned dimension
 
 static htri_t has_class(struct scope *scope, hid_t dataset, const char *const classes[])
 {
-    AUTO_FREE char *class = NULL;
     CHECK(check_dataset(scope, dataset));
-    CHECK(attribute_load_text(scope, &class, dataset, "CLASS"));
-    while (class && *classes && strcmp(class, *classes) != 0)
-        classes++;
-    return class && *classes;
+    return has_class_among(scope, dataset, classes);
 }
 
 static htri_t is_scale(struct scope *scope, hid_t dataset)
