@@ -46,6 +46,9 @@ struct driver {
 /* drivers.c */
 const struct driver *driver_built_in(enum driver_kind kind);
 
+/* Chooses sec2, whatever HDF5_DRIVER says. */
+extern const struct fapl sec2_access;
+
 /* These give NULL, recording nothing, if there is none. */
 const struct driver *driver_named(const char *name);
 const struct driver *driver_numbered(H5FD_class_value_t value);
@@ -57,6 +60,10 @@ MUST_CHECK status driver_check_known(const struct driver *driver);
 
 /* Makes the default file access list what HDF5_DRIVER asks for. */
 void driver_from_environment(struct fapl *defaults);
+
+MUST_CHECK status plain_remove(const struct opening *opening);
+
+/* driver_opening.c */
 
 /* Fills in `fapl` and `locking`, and checks that the list can open files. */
 MUST_CHECK status opening_prepare(struct opening *out, const char *path, enum storage_mode mode,
@@ -74,8 +81,6 @@ MUST_CHECK status opening_exists(bool *out, const struct opening *opening);
 /* The mode that H5F_ACC_* flags ask for, as the file is now. */
 MUST_CHECK status opening_mode(enum storage_mode *out, const struct opening *opening,
                                unsigned flags);
-
-MUST_CHECK status plain_remove(const struct opening *opening);
 
 static inline status opening_run(struct storage **out, const struct opening *opening)
 {
@@ -125,13 +130,14 @@ MUST_CHECK status core_open(struct storage **out, const struct opening *opening)
 /* Each of these is completed by drivers_start, and defined in the file of its name. */
 extern const struct driver family_driver, multi_driver, log_driver, splitter_driver;
 
-/* driver_multi.c: the settings of HDF5_DRIVER=split. */
+/* driver_multi_settings.c: the settings of HDF5_DRIVER=split. */
 const void *split_default_settings(void);
 
-/* driver_registered.c */
+/* h5fd_register.c */
 const struct driver *registered_first(void);
+
+/* driver_registered.c */
 MUST_CHECK status registered_open(struct storage **out, const struct opening *opening);
-MUST_CHECK status registered_remove(const struct opening *opening);
 
 /* h5fd.c: a file at the level of a driver's callbacks. */
 MUST_CHECK status fd_open(H5FD_t **out, const char *path, unsigned flags, hid_t access,

@@ -13,7 +13,7 @@ struct multi {
     struct storage *files[H5FD_MEM_NTYPES]; /* NULL unless a member, and found. */
 };
 
-/* For the list of members in `multi_members`. */
+/* Points `member` at each of multi_members in turn. */
 #define EACH_MEMBER(member, settings)                                                       \
     for (H5FD_mem_t list_[H5FD_MEM_NTYPES], *end_ = list_ + multi_members(list_, settings), \
                                             *member = list_;                                \

@@ -1,7 +1,5 @@
-/* Drivers that programs register, and the storage back end that calls one. */
-#include "api/api.h"
+/* The storage back end that calls a driver which the program has registered. */
 #include "api/driver.h"
-#include "api/ids.h"
 #include "base/checked.h"
 #include "storage/backend.h"
 
@@ -23,13 +21,6 @@ struct driven_file {
     size_t head_size;
     char head[4 * KIB];
 };
-
-static struct driver *registered;
-
-const struct driver *registered_first(void)
-{
-    return registered;
-}
 
 static struct driven_file *driven(struct storage *storage)
 {
@@ -292,62 +283,4 @@ status registered_open(struct storage **out, const struct opening *opening)
     status settled = settle(own, opening);
     own->failed = settled != OK;
     return storage_hand_over(out, &TAKE(own)->storage, settled);
-}
-
-status registered_remove(const struct opening *opening)
-{
-    const H5FD_class_t *class = &opening->fapl->driver->class;
-    REQUIRE(class->del, E_UNSUPPORTED, "the driver of '%s' cannot delete files", opening->path);
-    REQUIRE(class->del(opening->path, opening->access) >= 0, E_CALLBACK,
-            "unable to delete file '%s': its driver failed", opening->path);
-    return OK;
-}
-
-static status check_class(const H5FD_class_t *class)
-{
-    REQUIRE(class, E_ARGUMENT, "the driver class is NULL");
-    REQUIRE(class->version == H5FD_CLASS_VERSION, E_ARGUMENT,
-            "the driver class has version %u, not %d", class->version, H5FD_CLASS_VERSION);
-    REQUIRE(class->open && class->close && class->read && class->write && class->get_eoa &&
-                class->set_eoa && class->get_eof,
-            E_ARGUMENT, "a driver needs open, close, read, write, get_eoa, set_eoa and get_eof");
-    return OK;
-}
-
-static status unregister(void *object)
-{
-    AUTO_FREE struct driver *driver = object;
-    struct driver **link = &registered;
-    while (*link != driver)
-        link = &(*link)->next;
-    *link = driver->next;
-    REQUIRE(!driver->class.terminate || driver->class.terminate() >= 0, E_CALLBACK,
-            "the terminate callback of a file driver failed");
-    return OK;
-}
-
-hid_t H5FDregister(const H5FD_class_t *class)
-{
-    API_SCOPE;
-    if (check_class(class) != OK)
-        return H5I_INVALID_HID;
-    struct driver *driver = malloc(sizeof *driver);
-    if (!driver)
-        return api_herr(FAIL(E_MEMORY, "out of memory"));
-    *driver = (struct driver){.class = *class,
-                              .kind = DRIVER_REGISTERED,
-                              .next = registered,
-                              .open = registered_open,
-                              .remove = registered_remove};
-    registered = driver;
-    hid_t id = id_register(H5I_VFL, driver, unregister);
-    if (id != H5I_INVALID_HID)
-        driver->id = id;
-    return id;
-}
-
-herr_t H5FDunregister(hid_t id)
-{
-    API_SCOPE;
-    return api_herr(id_release(id, H5I_VFL));
 }

@@ -1,4 +1,4 @@
-/* Which file drivers and VOL connectors exist. Programs compare identifiers against all those that
+/* Which file drivers exist. Programs compare identifiers against all those that
  * stock comes with, so those that Tutti lacks have one too. Choosing it is what fails. */
 #include <unistd.h>
 
@@ -61,18 +61,16 @@ static const struct driver lacking_driver;
 
 #define AS_GLOBAL(kind, ...) hid_t H5FD_##kind##_id_g = H5I_INVALID_HID;
 BUILT_IN(AS_GLOBAL)
-hid_t H5VL_NATIVE_g = H5I_INVALID_HID;
-hid_t H5VL_PASSTHRU_g = H5I_INVALID_HID;
-
 /* Stock's switch for MPI derived datatypes, which Tutti does not consult. */
 bool H5FD_mpi_opt_types_g = true;
 
 static struct driver built_in[DRIVER_REGISTERED];
 
+const struct fapl sec2_access = {.driver = &built_in[DRIVER_SEC2]};
+
 /* Stands for whatever HDF5_DRIVER names, if that is not built in. */
 static const struct driver unknown_driver = {.class.name = "unknown", .id = H5I_INVALID_HID};
 
-/* The object of a connector's identifier is its name. */
 status drivers_start(void)
 {
 #define AS_ROW(kind, name, features, behaviour) \
@@ -95,8 +93,7 @@ status drivers_start(void)
         TRY(id_predefine(rows[kind].global, H5I_VFL, driver));
         driver->id = *rows[kind].global;
     }
-    TRY(id_predefine(&H5VL_NATIVE_g, H5I_VOL, H5VL_NATIVE_NAME));
-    return id_predefine(&H5VL_PASSTHRU_g, H5I_VOL, H5VL_PASSTHRU_NAME);
+    return OK;
 }
 
 const struct driver *driver_built_in(enum driver_kind kind)
@@ -163,81 +160,6 @@ status driver_check_known(const struct driver *driver)
     return OK;
 }
 
-static status check_usable(const struct fapl *fapl)
-{
-    TRY(driver_check_known(fapl->driver));
-    unsigned long features;
-    TRY(driver_features(&features, fapl->driver));
-    REQUIRE(!fapl->image.bytes || (features & H5FD_FEAT_ALLOW_FILE_IMAGE), E_ARGUMENT,
-            "the list has a file image, which needs the core driver");
-    return OK;
-}
-
-status opening_prepare(struct opening *out, const char *path, enum storage_mode mode, hid_t access)
-{
-    const struct fapl *fapl = plist_fapl(access);
-    if (!fapl)
-        return E_IDENTIFIER;
-    *out = (struct opening){
-        path, mode, storage_locking_wanted(fapl->use_file_locking, fapl->ignore_disabled_locks),
-        access, fapl};
-    return check_usable(fapl);
-}
-
-status opening_of_member(struct opening *out, const struct opening *whole, const char *path,
-                         hid_t access)
-{
-    static const struct fapl plain = {.driver = &built_in[DRIVER_SEC2]};
-    const struct fapl *fapl = access == H5P_DEFAULT ? &plain : plist_fapl(access);
-    if (!fapl)
-        return E_IDENTIFIER;
-    REQUIRE(fapl->driver->kind != DRIVER_MPIO, E_UNSUPPORTED,
-            "Tutti does not support the mpio driver beneath another driver");
-    *out = (struct opening){path, whole->mode, whole->locking, access, fapl};
-    return check_usable(fapl);
-}
-
-status opening_first_path(struct buffer *out, const struct opening *opening)
-{
-    if (opening->fapl->driver->first_path)
-        TRY(opening->fapl->driver->first_path(out, opening));
-    else
-        buffer_print(out, "%s", opening->path);
-    return buffer_status(out);
-}
-
-status opening_exists(bool *out, const struct opening *opening)
-{
-    if (opening->fapl->driver->kind == DRIVER_REGISTERED) {
-        struct opening trial = *opening;
-        struct storage *storage = NULL;
-        trial.mode = STORAGE_READ;
-        trial.locking = LOCKING_OFF;
-        *out = opening_run(&storage, &trial) == OK;
-        error_clear();
-        return storage_close(storage);
-    }
-    CLEANUP(buffer_free) struct buffer path = {0};
-    struct file_identity identity;
-    TRY(opening_first_path(&path, opening));
-    *out = storage_identify(&identity, buffer_text(&path));
-    return OK;
-}
-
-status opening_mode(enum storage_mode *out, const struct opening *opening, unsigned flags)
-{
-    bool exists = true;
-    if ((flags & (H5F_ACC_CREAT | H5F_ACC_EXCL | H5F_ACC_TRUNC)) == H5F_ACC_CREAT)
-        TRY(opening_exists(&exists, opening));
-    if (flags & H5F_ACC_EXCL || !exists)
-        *out = STORAGE_CREATE_NEW;
-    else if (flags & H5F_ACC_TRUNC)
-        *out = STORAGE_REPLACE;
-    else
-        *out = flags & H5F_ACC_RDWR ? STORAGE_UPDATE : STORAGE_READ;
-    return OK;
-}
-
 htri_t H5FDis_driver_registered_by_name(const char *name)
 {
     API_SCOPE;
@@ -255,10 +177,4 @@ herr_t H5FDdriver_query(hid_t id, unsigned long *features)
     API_SCOPE;
     const struct driver *driver = id_object(id, H5I_VFL);
     return driver && VALID_RESULT(features) ? api_herr(driver_features(features, driver)) : -1;
-}
-
-herr_t H5VLclose(hid_t connector_id)
-{
-    API_SCOPE;
-    return api_herr(id_release(connector_id, H5I_VOL));
 }

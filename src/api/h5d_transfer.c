@@ -1,4 +1,4 @@
-/* H5D: reading and writing. */
+/* H5D: reading and writing, and measuring what a read would allocate. */
 #include "api/api.h"
 #include "api/arguments.h"
 #include "api/file_handle.h"

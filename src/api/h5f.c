@@ -223,22 +223,3 @@ ssize_t H5Fget_obj_ids(hid_t file_id, unsigned kinds, size_t capacity, hid_t *ou
         out[count] = ids.items[count];
     return (ssize_t)count;
 }
-
-hid_t H5Iget_file_id(hid_t id)
-{
-    API_SCOPE;
-    const struct location *location = id_location_unchecked(id);
-    if (!location)
-        return H5I_INVALID_HID;
-    return file_handle_identify(location->file);
-}
-
-ssize_t H5Iget_name(hid_t id, char *name, size_t size)
-{
-    API_SCOPE;
-    const struct location *location = id_location(id);
-    CLEANUP(buffer_free) struct buffer path = {0};
-    if (!location || location_name(&path, location) != OK)
-        return -1;
-    return api_copy_text(name, size, buffer_text(&path));
-}

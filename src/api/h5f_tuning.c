@@ -1,4 +1,4 @@
-/* H5F: the settings of an open file that only tune stock's caches, and their statistics. */
+/* H5F: the settings and statistics of an open file's caches, and its atomicity. */
 #include "api/file_handle.h"
 #include "api/h5f.h"
 #include "api/plist_internal.h"

@@ -1,6 +1,7 @@
 /* H5R: the references of HDF5 1.12, to objects, regions and attributes in any file. */
 #include "api/api.h"
 #include "api/arguments.h"
+#include "api/driver.h"
 #include "api/file_handle.h"
 #include "api/h5a.h"
 #include "api/h5d.h"
@@ -9,88 +10,6 @@
 #include "api/plist.h"
 #include "api/reference.h"
 #include "model/dataset.h"
-
-_Static_assert(sizeof(struct reference) <= sizeof(H5R_ref_t), "a reference fits its public type");
-
-static struct bytes text_bytes(const char *text)
-{
-    return (struct bytes){(const uint8_t *)text, strlen(text)};
-}
-
-/* Gives the reference its own copies of its file's name and of its detail, each terminated. */
-static status own_texts(struct reference *reference, struct bytes file_name)
-{
-    struct bytes detail = reference->detail;
-    char *block = calloc(1, file_name.size + detail.size + 2);
-    REQUIRE_MEMORY(block);
-    reference->file_name = memcpy(block, file_name.data, file_name.size);
-    reference->detail.data = (uint8_t *)block + file_name.size + 1;
-    if (detail.size > 0)
-        memcpy(block + file_name.size + 1, detail.data, detail.size);
-    return OK;
-}
-
-status reference_make_named(void *out, struct reference model, struct bytes file_name)
-{
-    TRY(own_texts(&model, file_name));
-    reference_store(out, &model);
-    return OK;
-}
-
-static status hold_file(struct reference *reference, struct file_handle *file)
-{
-    reference->file_number = file->file->serial_number;
-    reference->read_only |= file->file->parallel;
-    reference->file_id = file->file->parallel ? 0 : file_handle_identify(file);
-    return reference->file_id < 0 ? error_latest()->code : OK;
-}
-
-status reference_make(void *out, struct reference model, struct file_handle *file)
-{
-    TRY(own_texts(&model, text_bytes(file->name)));
-    status held = hold_file(&model, file);
-    if (held == OK)
-        reference_store(out, &model);
-    else
-        free(model.file_name);
-    return held;
-}
-
-/* The program may have closed the identifier once too often, or closed the library. */
-static bool holds_file(const struct reference *reference)
-{
-    return id_kind(reference->file_id) == H5I_FILE;
-}
-
-status reference_copy(void *out, struct reference source)
-{
-    if (reference_kind_is_new(source.kind))
-        TRY(own_texts(&source, text_bytes(source.file_name)));
-    status held = holds_file(&source) ? id_retain(source.file_id) : OK;
-    if (held == OK)
-        reference_store(out, &source);
-    else
-        free(source.file_name);
-    return held;
-}
-
-status reference_destroy(void *value)
-{
-    struct reference reference = reference_load(value);
-    memset(value, 0, sizeof(H5R_ref_t));
-    if (!reference_kind_is_new(reference.kind))
-        return OK;
-    free(reference.file_name);
-    return holds_file(&reference) ? id_release(reference.file_id, H5I_FILE) : OK;
-}
-
-struct file_handle *reference_open_file(unsigned long file_number)
-{
-    struct file_handle *handle = file_handle_first();
-    while (handle && handle->file->serial_number != file_number)
-        handle = handle->next;
-    return handle;
-}
 
 static status create(H5R_ref_t *out, struct reference model, hid_t from, const char *name,
                      hid_t oapl)
@@ -223,26 +142,27 @@ htri_t H5Requal(const H5R_ref_t *first, const H5R_ref_t *second)
     return bytes_equal(buffer_bytes(&a_detail), buffer_bytes(&b_detail));
 }
 
-/* Opens the file for writing if that is allowed, and leaves the reference holding it. */
-static status reopen(struct reference *reference)
+/* Opens the file for writing if that is allowed, and leaves the reference holding it. This rank
+ * does so alone, so it passes over a list that asks for the mpio driver. */
+static status reopen(struct reference *reference, hid_t rapl)
 {
+    const struct fapl *access = plist_fapl(rapl);
+    if (!access)
+        return E_IDENTIFIER;
+    if (access->driver->kind == DRIVER_MPIO)
+        rapl = H5P_DEFAULT;
+
     struct file_handle *handle;
     const char *name = reference->file_name;
     if (reference->read_only ||
-        file_handle_open(&handle, name, H5F_ACC_RDWR, H5P_DEFAULT, H5P_DEFAULT, OK) != OK) {
+        file_handle_open(&handle, name, H5F_ACC_RDWR, H5P_DEFAULT, rapl, OK) != OK) {
         error_clear();
-        TRY_IN(file_handle_open(&handle, name, H5F_ACC_RDONLY, H5P_DEFAULT, H5P_DEFAULT, OK),
+        TRY_IN(file_handle_open(&handle, name, H5F_ACC_RDONLY, H5P_DEFAULT, rapl, OK),
                "the file of a reference");
     }
-    status held = hold_file(reference, handle);
+    status held = reference_hold_file(reference, handle);
     file_handle_drop(handle);
     return held;
-}
-
-static struct file_handle *file_of(const struct reference *reference)
-{
-    return holds_file(reference) ? id_file(reference->file_id)
-                                 : reference_open_file(reference->file_number);
 }
 
 static status resolve(struct location *out, H5R_ref_t *value, H5R_type_t kind, hid_t rapl)
@@ -250,11 +170,11 @@ static status resolve(struct location *out, H5R_ref_t *value, H5R_type_t kind, h
     struct reference reference;
     TRY(load_checked(&reference, value, kind));
     REQUIRE(rapl >= 0, E_IDENTIFIER, "the reference access list is not a property list");
-    if (!file_of(&reference)) {
-        TRY(reopen(&reference));
+    if (!reference_file(&reference)) {
+        TRY(reopen(&reference, rapl));
         reference_store(value, &reference);
     }
-    struct file_handle *file = file_of(&reference);
+    struct file_handle *file = reference_file(&reference);
     REQUIRE(file, E_NO_FILE, "the file of the reference is closed");
     return location_at_address(out, &file->root, reference.address);
 }

@@ -147,7 +147,7 @@ hid_t H5Tdecode2(const void *encoded, size_t size)
     return register_decoded(encoded, size);
 }
 
-/* The older calls are given no size, so the encoding alone says where it ends. */
+/* The older call is given no size, so the encoding alone says where it ends. */
 hid_t H5Tdecode1(const void *encoded)
 {
     API_SCOPE;

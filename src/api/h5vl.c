@@ -5,7 +5,8 @@
 #include "api/api.h"
 #include "api/arguments.h"
 #include "api/location.h"
-#include "api/plist.h"
+#include "api/plist_internal.h"
+#include "api/startup.h"
 #include "base/checked.h"
 
 /* Everything that stock's native connector claims. */
@@ -13,6 +14,16 @@
     ((2 * (uint64_t)H5VL_CAP_FLAG_FILL_VALUES - 1) &                                        \
      ~(uint64_t)(H5VL_CAP_FLAG_THREADSAFE | H5VL_CAP_FLAG_ASYNC | H5VL_CAP_FLAG_MAP_BASIC | \
                  H5VL_CAP_FLAG_MAP_MORE))
+
+hid_t H5VL_NATIVE_g = H5I_INVALID_HID;
+hid_t H5VL_PASSTHRU_g = H5I_INVALID_HID;
+
+/* The object of a connector's identifier is its name. */
+status connectors_start(void)
+{
+    TRY(id_predefine(&H5VL_NATIVE_g, H5I_VOL, H5VL_NATIVE_NAME));
+    return id_predefine(&H5VL_PASSTHRU_g, H5I_VOL, H5VL_PASSTHRU_NAME);
+}
 
 static status check_native(hid_t connector)
 {
@@ -215,6 +226,34 @@ herr_t H5VLfree_connector_info(hid_t connector, void *info)
     API_SCOPE;
     return api_herr(check_no_info(connector, info));
 }
+
+herr_t H5VLclose(hid_t connector_id)
+{
+    API_SCOPE;
+    return api_herr(id_release(connector_id, H5I_VOL));
+}
+
+herr_t H5Pset_vol(hid_t id, hid_t connector_id, const void *settings)
+{
+    API_SCOPE;
+    (void)settings; /* The native connector has none. */
+    return plist_to_change(id, PART_FAPL) && SUPPORTED(connector_id == H5VL_NATIVE_g,
+                                                       "VOL connectors other than the native one")
+               ? 0
+               : -1;
+}
+
+herr_t H5Pget_vol_id(hid_t id, hid_t *connector_id)
+{
+    API_SCOPE;
+    if (!plist_or_default(id, PART_FAPL) || !VALID_RESULT(connector_id) ||
+        id_retain(H5VL_NATIVE_g) != OK)
+        return -1;
+    *connector_id = H5VL_NATIVE_g;
+    return 0;
+}
+
+PLIST_GETTER(H5Pget_vol_info, PART_FAPL, void *, NULL)
 
 herr_t H5Pget_vol_cap_flags(hid_t fapl, uint64_t *flags)
 {

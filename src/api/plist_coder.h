@@ -32,6 +32,12 @@ uint64_t code_number(struct coder *coder, uint64_t value, size_t width, uint64_t
 void code_constant(struct coder *coder, uint8_t value);
 void code_bytes(struct coder *coder, void *bytes, size_t size);
 
+/* An owned string after its size. With `terminator`, that is counted and stored too. */
+void code_text(struct coder *coder, char **text, bool terminator);
+
+/* A terminated string. The result of decoding points into the input. */
+const char *code_string(struct coder *coder, const char *text);
+
 #define CODE_UP_TO(coder, member, width, most)                                 \
     do {                                                                       \
         uint64_t value_ = code_number(coder, (uint64_t)(member), width, most); \

@@ -1,4 +1,4 @@
-/* File drivers and the connector, as a file access list chooses them. */
+/* File drivers, as a file access list chooses them. */
 #include "api/driver.h"
 #include "api/plist_internal.h"
 #include "team/mpi_setup.h"
@@ -236,25 +236,3 @@ herr_t H5Pget_mpi_params(hid_t id, MPI_Comm *comm, MPI_Info *info)
     const struct plist *list = plist_to_read(id, PART_FAPL);
     return list ? api_herr(get_mpi(comm, info, &list->fapl)) : -1;
 }
-
-herr_t H5Pset_vol(hid_t id, hid_t connector_id, const void *settings)
-{
-    API_SCOPE;
-    (void)settings; /* The native connector has none. */
-    return plist_to_change(id, PART_FAPL) && SUPPORTED(connector_id == H5VL_NATIVE_g,
-                                                       "VOL connectors other than the native one")
-               ? 0
-               : -1;
-}
-
-herr_t H5Pget_vol_id(hid_t id, hid_t *connector_id)
-{
-    API_SCOPE;
-    if (!plist_or_default(id, PART_FAPL) || !VALID_RESULT(connector_id) ||
-        id_retain(H5VL_NATIVE_g) != OK)
-        return -1;
-    *connector_id = H5VL_NATIVE_g;
-    return 0;
-}
-
-PLIST_GETTER(H5Pget_vol_info, PART_FAPL, void *, NULL)

@@ -3,17 +3,6 @@
 #include "api/h5t.h"
 #include "api/plist_coder.h"
 
-/* A terminated string. The result of decoding points into the input. */
-static const char *code_string(struct coder *coder, const char *text)
-{
-    if (coder->failure != OK)
-        return "";
-    if (coder->decoding)
-        return cursor_string(&coder->in);
-    buffer_put_string(&coder->out, text);
-    return text;
-}
-
 static void code_filter(struct coder *coder, struct pipeline *pipeline, size_t index)
 {
     enum { NAME_BYTES = 12 };

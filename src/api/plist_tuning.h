@@ -1,5 +1,5 @@
 /* Properties that only tune stock's caches, buffers and MPI strategies. They are stored and
- * returned, and have no effect. */
+ * returned. The only one that Tutti acts on is `cache_bytes`, which can enlarge its chunk cache. */
 #pragma once
 
 #include <hdf5.h>
@@ -43,7 +43,7 @@
     X(PART_DXPL, chunks_per_rank, unsigned, 0, H5Pset_dxpl_mpio_chunk_opt_num)           \
     X(PART_DXPL, ranks_per_chunk, unsigned, 60, H5Pset_dxpl_mpio_chunk_opt_ratio)
 
-/* Those whose calls are written out in plist_tuning.c: part, field, type, default, setter. */
+/* Those whose calls are written out: part, field, type, default, setter. */
 #define TUNING_OTHERS(X)                                                                         \
     X(PART_FAPL | PART_DAPL, cache_slots, size_t, H5D_CHUNK_CACHE_NSLOTS_DEFAULT, H5Pset_cache)  \
     X(PART_FAPL | PART_DAPL, cache_bytes, size_t, H5D_CHUNK_CACHE_NBYTES_DEFAULT, H5Pset_cache)  \
@@ -75,6 +75,12 @@ struct tuning {
     char *log_location;                  /* Owned; may be NULL. */
 };
 
+static inline bool is_fraction(double value)
+{
+    return value >= 0 && value <= 1;
+}
+
+/* plist_metadata_cache.c */
 bool metadata_cache_equal(const struct tuning *a, const struct tuning *b);
 herr_t metadata_cache_set(struct tuning *tuning, const H5AC_cache_config_t *config);
 

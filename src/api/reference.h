@@ -39,6 +39,11 @@ static inline bool reference_kind_is_new(int kind)
     return kind >= H5R_OBJECT2 && kind <= H5R_ATTR;
 }
 
+static inline struct bytes text_bytes(const char *text)
+{
+    return (struct bytes){(const uint8_t *)text, strlen(text)};
+}
+
 /* Stores a reference with the kind, address and detail of `model`, to an object in an open file. */
 MUST_CHECK status reference_make(void *out, struct reference model, struct file_handle *file);
 
@@ -49,6 +54,12 @@ MUST_CHECK status reference_copy(void *out, struct reference source);
 
 /* Leaves a null reference, whatever it returns. */
 MUST_CHECK status reference_destroy(void *value);
+
+/* Makes a reference one into this open file, which it keeps open unless that is parallel. */
+MUST_CHECK status reference_hold_file(struct reference *reference, struct file_handle *file);
+
+/* The opening that a reference leads into, or NULL if its file is closed. */
+struct file_handle *reference_file(const struct reference *reference);
 
 /* The oldest opening of the file with that serial number, or NULL. */
 struct file_handle *reference_open_file(unsigned long file_number);

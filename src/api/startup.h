@@ -10,9 +10,10 @@ void library_start(void);
 
 MUST_CHECK status error_codes_start(void);
 MUST_CHECK status drivers_start(void);
+MUST_CHECK status connectors_start(void);
 MUST_CHECK status h5t_start(void);
-MUST_CHECK status plist_start(void);
 void files_start(void);
+MUST_CHECK status plist_start(void);
 
 /* Closes every file and its objects. The remaining identifiers are destroyed after this. */
 MUST_CHECK status files_stop(void);

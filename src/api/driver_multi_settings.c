@@ -1,6 +1,8 @@
 /* The settings of the multi driver, and of the split driver, which is one case of it. */
+#include "api/api.h"
+#include "api/arguments.h"
 #include "api/driver_multi.h"
-#include "api/plist_internal.h"
+#include "api/ids.h"
 
 #define SHARE (HADDR_MAX / (H5FD_MEM_NTYPES - 1))
 #define SPLIT(meta, raw)                                                              \
