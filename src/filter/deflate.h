@@ -36,7 +36,7 @@ enum { DEFLATE_MAX_STRETCH = 1 << 30, DEFLATE_MAX_STRETCHES = 64 };
 
 struct deflate_plan {
     size_t count;
-    struct stretch {
+    struct deflate_stretch {
         size_t size;
         enum deflate_method method;
     } stretches[DEFLATE_MAX_STRETCHES];

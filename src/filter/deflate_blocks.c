@@ -103,14 +103,14 @@ static void align(struct job *job, unsigned spare_bits)
     job->size += 4;
 }
 
-struct bit_writer {
+struct code_writer {
     uint8_t *next;
     uint64_t bits;
     unsigned count; /* Below 8 between calls. */
 };
 
 /* count <= 56. */
-static inline void put_bits(struct bit_writer *w, uint64_t bits, unsigned count)
+static inline void put_bits(struct code_writer *w, uint64_t bits, unsigned count)
 {
     w->bits |= bits << w->count;
     w->count += count;
@@ -148,8 +148,9 @@ static size_t build_codes(struct deflater *d, struct bytes block)
     return bits + d->codes.lit_table_sizes[END_OF_BLOCK];
 }
 
-static struct bit_writer put_huffman_block(struct bit_writer w, const struct isal_hufftables *codes,
-                                           struct bytes block, bool last)
+static struct code_writer put_huffman_block(struct code_writer w,
+                                            const struct isal_hufftables *codes, struct bytes block,
+                                            bool last)
 {
     const uint8_t *header = codes->deflate_hdr, *sizes = codes->lit_table_sizes;
     const uint16_t *code = codes->lit_table;
@@ -172,7 +173,7 @@ static struct bit_writer put_huffman_block(struct bit_writer w, const struct isa
 
 static status write_huffman(struct job *job, struct deflater *d)
 {
-    struct bit_writer w = {.next = job->room.data};
+    struct code_writer w = {.next = job->room.data};
     size_t total_bits = 0;
     for (size_t done = 0; done < job->in.size; done += HUFFMAN_BLOCK_SIZE) {
         struct bytes block = {job->in.data + done,

@@ -4,8 +4,8 @@
 #include <math.h>
 
 #include "base/checked.h"
+#include "filter/byte_survey.h"
 #include "filter/deflate.h"
-#include "filter/survey.h"
 
 enum {
     MIN_SURVEYED = 256,
@@ -44,12 +44,12 @@ static float larger(float a, float b)
     return a > b ? a : b;
 }
 
-static float huffman_size(struct survey survey, size_t size)
+static float huffman_size(struct byte_survey survey, size_t size)
 {
     return (float)size * survey.entropy / 8;
 }
 
-static float matched_size(struct survey survey, size_t size)
+static float matched_size(struct byte_survey survey, size_t size)
 {
     return huffman_size(survey, size) * (1 - survey.repeats);
 }
@@ -59,7 +59,7 @@ static void add_stretch(struct deflate_plan *plan, size_t size, enum deflate_met
     if (plan->count > 0 && plan->stretches[plan->count - 1].method == method)
         plan->stretches[plan->count - 1].size += size;
     else
-        plan->stretches[plan->count++] = (struct stretch){size, method};
+        plan->stretches[plan->count++] = (struct deflate_stretch){size, method};
 }
 
 /* With short planes a trial would cost as much as the work. Only leading noise is set apart. */
@@ -67,7 +67,7 @@ static void plan_short_planes(struct deflate_plan *plan, struct bytes in, size_t
 {
     size_t noise = 0;
     while (plane_size >= MIN_SURVEYED && noise + plane_size <= in.size) {
-        struct survey survey =
+        struct byte_survey survey =
             survey_bytes((struct bytes){in.data + noise, in.size - noise}, plane_size);
         float coded =
             (huffman_size(survey, plane_size) + HUFFMAN_TABLE_SIZE) * (1 - survey.repeats);
@@ -108,7 +108,7 @@ static status run_trials(struct candidate *c, struct bytes sample, unsigned meth
 
 /* A trial sees only near repeats. Where the survey found more, every method that searches its whole
  * window will do that much better. The survey is too hopeful to trust on low entropy. */
-static void credit_far_repeats(struct candidate *c, struct survey survey)
+static void credit_far_repeats(struct candidate *c, struct byte_survey survey)
 {
     float scale = matched_size(survey, c->in.size) / c->sizes[METHOD_ZLIB];
     if (survey.entropy > HIGH_ENTROPY && scale < 1)
@@ -118,7 +118,7 @@ static void credit_far_repeats(struct candidate *c, struct survey survey)
 
 /* zlib's levels 2 and 3 live on distant three-byte matches where there are few longer ones.
  * libdeflate leaves those alone, and the survey undervalues them. */
-static bool only_zlib_will_do(struct survey survey, unsigned level)
+static bool only_zlib_will_do(struct byte_survey survey, unsigned level)
 {
     return (level == 2 || level == 3) && survey.entropy > HIGH_ENTROPY && survey.repeats > 0.025F &&
            survey.repeats < 0.3F;
@@ -126,14 +126,14 @@ static bool only_zlib_will_do(struct survey survey, unsigned level)
 
 /* Once it has seen few literals, lazy libdeflate passes over the matches of whole numbers that
  * recur. A short sample does not show that. */
-static bool needs_long_trial(const struct candidate *c, struct survey survey, unsigned level)
+static bool needs_long_trial(const struct candidate *c, struct byte_survey survey, unsigned level)
 {
     return level >= 5 && !c->shuffled && survey.entropy > HIGH_ENTROPY && survey.repeats > 0.5F;
 }
 
 static status estimate(struct candidate *c, unsigned level, struct deflater *deflater)
 {
-    struct survey survey = survey_bytes(c->in, c->in.size);
+    struct byte_survey survey = survey_bytes(c->in, c->in.size);
     float size = (float)c->in.size, matched = matched_size(survey, c->in.size);
     float *sizes = c->sizes;
     for (enum deflate_method method = 0; method < METHOD_COUNT; method++)
@@ -200,7 +200,7 @@ static float improve(struct candidate candidates[], size_t count, float excess)
 /* Making way for another method costs libdeflate more than carrying on through a short tail. */
 static void absorb_short_tail(struct deflate_plan *plan)
 {
-    struct stretch *tail = &plan->stretches[plan->count - 1];
+    struct deflate_stretch *tail = &plan->stretches[plan->count - 1];
     if (plan->count > 1 && tail->method == METHOD_ISAL_QUICK &&
         tail[-1].method == METHOD_LIBDEFLATE && tail->size <= tail[-1].size / 2) {
         tail[-1].size += tail->size;

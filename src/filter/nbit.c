@@ -21,94 +21,95 @@ struct field {
     bool big_endian;
 };
 
-struct layout {
+struct packing {
     VECTOR(struct field) fields; /* In the order in which they are packed. */
     size_t element_size, element_count;
     uint64_t packed_bits; /* Of the whole chunk. */
     struct cursor values;
 };
 
-static void layout_free(struct layout *layout)
+static void packing_free(struct packing *packing)
 {
-    VECTOR_FREE(&layout->fields);
+    VECTOR_FREE(&packing->fields);
 }
 
 #define REQUIRE_SOUND(condition) \
     REQUIRE(condition, E_FILTER, "the n-bit filter's description of the datatype is damaged")
 
-static status add_field(struct layout *layout, struct field field)
+static status add_field(struct packing *packing, struct field field)
 {
-    REQUIRE(layout->fields.count < MAX_FIELDS, E_FILTER,
+    REQUIRE(packing->fields.count < MAX_FIELDS, E_FILTER,
             "the n-bit filter takes datatypes of at most %d fields", MAX_FIELDS);
-    return VECTOR_PUSH(&layout->fields, field);
+    return VECTOR_PUSH(&packing->fields, field);
 }
 
 /* A wide number becomes several fields, the most significant first. */
-static status read_number(struct layout *layout, size_t at, size_t size)
+static status read_number(struct packing *packing, size_t at, size_t size)
 {
-    size_t order = cursor_u32(&layout->values);
-    size_t precision = cursor_u32(&layout->values);
-    size_t offset = cursor_u32(&layout->values);
+    size_t order = cursor_u32(&packing->values);
+    size_t precision = cursor_u32(&packing->values);
+    size_t offset = cursor_u32(&packing->values);
     REQUIRE_SOUND(order <= 1 && precision > 0 && offset + precision <= 8 * size);
     for (size_t word = (offset + precision - 1) / 64 + 1; word-- > offset / 64;) {
         size_t first = max_u64(offset, 64 * word),
                end = min_u64(offset + precision, 64 * word + 64);
         size_t bytes = min_u64(8, size - 8 * word);
-        TRY(add_field(layout, (struct field){at + (order ? size - 8 * word - bytes : 8 * word), 1,
-                                             (uint8_t)bytes, (uint8_t)(first % 64),
-                                             (uint8_t)(end - first), order}));
+        TRY(add_field(packing, (struct field){at + (order ? size - 8 * word - bytes : 8 * word), 1,
+                                              (uint8_t)bytes, (uint8_t)(first % 64),
+                                              (uint8_t)(end - first), order}));
     }
     return OK;
 }
 
 /* Repeats the fields from `first` on, which are those of an array's first item. */
-static status repeat_fields(struct layout *layout, size_t first, size_t item_size, size_t items)
+static status repeat_fields(struct packing *packing, size_t first, size_t item_size, size_t items)
 {
-    size_t count = layout->fields.count - first;
+    size_t count = packing->fields.count - first;
     if (count == 0)
         return OK;
-    struct field *only = &layout->fields.items[first];
+    struct field *only = &packing->fields.items[first];
     if (count == 1 && only->count * only->size == item_size) {
         only->count *= items;
         return OK;
     }
     for (size_t i = count; i < count * items; i++) {
-        struct field field = layout->fields.items[first + i - count];
+        struct field field = packing->fields.items[first + i - count];
         field.at += item_size;
-        TRY(add_field(layout, field));
+        TRY(add_field(packing, field));
     }
     return OK;
 }
 
 /* Adds the fields of the part at `at`, which must fit in `room` bytes, and gives its size. */
-static status read_part(size_t *size, struct layout *layout, size_t at, size_t room, unsigned depth)
+static status read_part(size_t *size, struct packing *packing, size_t at, size_t room,
+                        unsigned depth)
 {
-    unsigned kind = cursor_u32(&layout->values);
-    *size = cursor_u32(&layout->values);
+    unsigned kind = cursor_u32(&packing->values);
+    *size = cursor_u32(&packing->values);
     REQUIRE_SOUND(*size > 0 && *size <= room && depth <= TYPE_DEPTH_MAX);
-    size_t first = layout->fields.count, inner;
+    size_t first = packing->fields.count, inner;
     switch (kind) {
     case PART_NUMBER:
-        return read_number(layout, at, *size);
+        return read_number(packing, at, *size);
     case PART_ARRAY:
-        TRY(read_part(&inner, layout, at, *size, depth + 1));
-        return repeat_fields(layout, first, inner, *size / inner);
+        TRY(read_part(&inner, packing, at, *size, depth + 1));
+        return repeat_fields(packing, first, inner, *size / inner);
     case PART_COMPOUND:
-        for (size_t members = cursor_u32(&layout->values), used = 0; members > 0; members--) {
-            size_t offset = cursor_u32(&layout->values);
+        for (size_t members = cursor_u32(&packing->values), used = 0; members > 0; members--) {
+            size_t offset = cursor_u32(&packing->values);
             REQUIRE_SOUND(offset < *size);
-            TRY(read_part(&inner, layout, at + offset, *size - max_u64(offset, used), depth + 1));
+            TRY(read_part(&inner, packing, at + offset, *size - max_u64(offset, used), depth + 1));
             used += inner;
         }
         return OK;
     default:
         REQUIRE_SOUND(kind == PART_OTHER);
-        return add_field(layout, (struct field){.at = at, .count = *size, .size = 1, .bits = 8});
+        return add_field(packing, (struct field){.at = at, .count = *size, .size = 1, .bits = 8});
     }
 }
 
 /* The chunk must be no larger than `limit`. */
-static status read_layout(struct layout *out, const struct filter_step *step, size_t limit)
+static status read_packing(struct packing *out, const struct filter_step *step, size_t limit)
 {
     REQUIRE_SOUND(step->value_count > DESCRIPTION && step->values[ELEMENT_COUNT] > 0);
     out->element_count = step->values[ELEMENT_COUNT];
@@ -128,11 +129,11 @@ static status read_layout(struct layout *out, const struct filter_step *step, si
     return OK;
 }
 
-static void pack(uint8_t *out, const uint8_t *element, const struct layout *layout)
+static void pack(uint8_t *out, const uint8_t *element, const struct packing *packing)
 {
     struct bit_writer writer = {.next = out};
-    for (size_t i = 0; i < layout->element_count; i++, element += layout->element_size) {
-        VECTOR_EACH (each, &layout->fields) {
+    for (size_t i = 0; i < packing->element_count; i++, element += packing->element_size) {
+        VECTOR_EACH (each, &packing->fields) {
             struct field f = *each;
             for (size_t j = 0; j < f.count; j++)
                 bits_put(&writer,
@@ -143,11 +144,11 @@ static void pack(uint8_t *out, const uint8_t *element, const struct layout *layo
     bits_finish(&writer);
 }
 
-static void unpack(uint8_t *element, struct bytes in, const struct layout *layout)
+static void unpack(uint8_t *element, struct bytes in, const struct packing *packing)
 {
     struct bit_reader reader = {.bytes = in};
-    for (size_t i = 0; i < layout->element_count; i++, element += layout->element_size) {
-        VECTOR_EACH (each, &layout->fields) {
+    for (size_t i = 0; i < packing->element_count; i++, element += packing->element_size) {
+        VECTOR_EACH (each, &packing->fields) {
             struct field f = *each;
             for (size_t j = 0; j < f.count; j++)
                 store_number(element + f.at + j * f.size, bits_get(&reader, f.bits) << f.shift,
@@ -162,14 +163,14 @@ static status encode(struct buffer *out, struct bytes in, const struct codec_cal
         buffer_put(out, in.data, in.size);
         return buffer_status(out);
     }
-    CLEANUP(layout_free) struct layout layout = {0};
-    TRY(read_layout(&layout, call->step, in.size));
-    REQUIRE(in.size == layout.element_size * layout.element_count, E_FILTER,
+    CLEANUP(packing_free) struct packing packing = {0};
+    TRY(read_packing(&packing, call->step, in.size));
+    REQUIRE(in.size == packing.element_size * packing.element_count, E_FILTER,
             "the n-bit filter must come before any filter that changes a chunk's size");
-    size_t size = packed_size(layout.packed_bits);
+    size_t size = packed_size(packing.packed_bits);
     uint8_t *packed = buffer_reserve(out, size + BIT_WRITER_SLACK);
     REQUIRE_MEMORY(packed);
-    pack(packed, in.data, &layout);
+    pack(packed, in.data, &packing);
     out->size += size;
     return OK;
 }
@@ -179,13 +180,13 @@ static status decode(struct bytes *out, struct room room, struct bytes in,
 {
     if (step_value(call->step, STORED_PLAIN, false))
         return decode_plain(out, room, in);
-    CLEANUP(layout_free) struct layout layout = {0};
-    TRY(read_layout(&layout, call->step, room.size));
-    REQUIRE(divide_up(layout.packed_bits, 8) <= in.size, E_CORRUPT,
+    CLEANUP(packing_free) struct packing packing = {0};
+    TRY(read_packing(&packing, call->step, room.size));
+    REQUIRE(divide_up(packing.packed_bits, 8) <= in.size, E_CORRUPT,
             "a chunk's n-bit data is truncated");
-    *out = (struct bytes){room.data, layout.element_size * layout.element_count};
+    *out = (struct bytes){room.data, packing.element_size * packing.element_count};
     memset(room.data, 0, out->size);
-    unpack(room.data, in, &layout);
+    unpack(room.data, in, &packing);
     return OK;
 }
 

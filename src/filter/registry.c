@@ -5,18 +5,18 @@
 #include "filter/outside.h"
 #include "filter/plugins.h"
 
-struct registered {
+struct registration {
     H5Z_class2_t class;
     char *name; /* What class.name points to. */
 };
 
-static VECTOR(struct registered) registry;
+static VECTOR(struct registration) registry;
 
 static const struct codec *const builtins[] = {&deflate_codec, &shuffle_codec, &fletcher32_codec,
                                                &szip_codec,    &nbit_codec,    &scale_offset_codec,
                                                &blosc_codec,   &lz4_codec,     &zstd_codec};
 
-static struct registered *find_registered(H5Z_filter_t id)
+static struct registration *find_registration(H5Z_filter_t id)
 {
     VECTOR_EACH (entry, &registry)
         if (entry->class.id == id)
@@ -26,7 +26,7 @@ static struct registered *find_registered(H5Z_filter_t id)
 
 struct filter filter_lookup(H5Z_filter_t id)
 {
-    const struct registered *entry = find_registered(id);
+    const struct registration *entry = find_registration(id);
     if (entry)
         return (struct filter){.outside = &entry->class};
     for (size_t i = 0; i < COUNT_OF(builtins); i++)
@@ -86,7 +86,7 @@ unsigned filter_config(H5Z_filter_t id)
 
 status filter_register(const void *class_of_any_version)
 {
-    struct registered entry = {.class = filter_class_upgrade(class_of_any_version)};
+    struct registration entry = {.class = filter_class_upgrade(class_of_any_version)};
     H5Z_filter_t id = entry.class.id;
     REQUIRE(id >= H5Z_FILTER_RESERVED && id <= H5Z_FILTER_MAX, E_ARGUMENT,
             "filter number %d is not between %d and %d", id, H5Z_FILTER_RESERVED, H5Z_FILTER_MAX);
@@ -103,7 +103,7 @@ status filter_register(const void *class_of_any_version)
 
 void filter_unregister(H5Z_filter_t id)
 {
-    struct registered *entry = find_registered(id);
+    struct registration *entry = find_registration(id);
     if (entry) {
         free(entry->name);
         *entry = registry.items[--registry.count];

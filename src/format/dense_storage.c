@@ -15,7 +15,7 @@ static uint64_t record_get(const uint8_t *record, struct record_field field)
 }
 
 static status open_index(struct btree2 *out, struct medium *medium,
-                         const struct record_layout *layout, uint64_t address)
+                         const struct index_layout *layout, uint64_t address)
 {
     TRY(btree2_open(out, medium, address, layout->type));
     REQUIRE(out->shape.record_size == layout->size, E_CORRUPT,
@@ -23,7 +23,7 @@ static status open_index(struct btree2 *out, struct medium *medium,
     return OK;
 }
 
-static struct btree2 new_index(struct medium *medium, const struct record_layout *layout)
+static struct btree2 new_index(struct medium *medium, const struct index_layout *layout)
 {
     return btree2_new(medium, (struct btree2_shape){layout->type, layout->size, BTREE2_NODE_SIZE,
                                                     BTREE2_SPLIT_PERCENT, BTREE2_MERGE_PERCENT});
@@ -43,7 +43,7 @@ void dense_close(struct dense_storage *dense)
     fractal_heap_close(&dense->heap);
 }
 
-static bool is_shared(const struct record_layout *layout, const uint8_t *record)
+static bool is_shared(const struct index_layout *layout, const uint8_t *record)
 {
     return record_get(record, layout->flags) & MESSAGE_SHARED;
 }
@@ -150,7 +150,7 @@ static void edit_free(struct edit *edit)
 
 static status note_removal(struct edit *edit, struct step *step, const uint8_t *record)
 {
-    const struct record_layout *layout = &edit->dense->family->by_name;
+    const struct index_layout *layout = &edit->dense->family->by_name;
     struct named_message old;
     TRY(load(&old, edit->dense, record));
     step->replaces = true;
@@ -181,7 +181,7 @@ static status plan(struct edit *edit, const struct named_message *changes, size_
 }
 
 /* Queues a step for one index: its new record, or with no `step` the removal of the key. */
-static status queue_change(struct edit *edit, const struct record_layout *layout, const void *key,
+static status queue_change(struct edit *edit, const struct index_layout *layout, const void *key,
                            const struct step *step)
 {
     uint8_t *record = NULL;
@@ -325,7 +325,7 @@ static status open_order_index(struct btree2 *out, const struct dense_storage *d
 
 static status verify_name_index(struct heap_usage *usage, struct dense_storage *dense)
 {
-    const struct record_layout *layout = &dense->family->by_name;
+    const struct index_layout *layout = &dense->family->by_name;
     struct btree2_walk walk = {.tree = &dense->by_name};
     for (const uint8_t *record, *previous = NULL;; previous = record) {
         TRY(btree2_walk_next(&record, &walk));
@@ -348,8 +348,8 @@ static status verify_name_index(struct heap_usage *usage, struct dense_storage *
 /* Whether the name index has the message that a record of the order index stands for. */
 static status is_named(bool *out, struct dense_storage *dense, const uint8_t *record)
 {
-    const struct record_layout *by_order = &dense->family->by_order;
-    const struct record_layout *by_name = &dense->family->by_name;
+    const struct index_layout *by_order = &dense->family->by_order;
+    const struct index_layout *by_name = &dense->family->by_name;
     uint8_t like[RECORD_MAX] = {0};
     field_put_bytes(like + by_name->id.position, record + by_order->id.position, by_name->id.size);
     field_put(like + by_name->flags.position, record_get(record, by_order->flags),

@@ -19,7 +19,7 @@ struct record_field {
     uint8_t position, size;
 };
 
-struct record_layout {
+struct index_layout {
     enum btree2_type type;
     uint8_t size;
     struct record_field id, hash, flags, order;
@@ -32,7 +32,7 @@ struct message_family {
     uint8_t info_flags;
     size_t order_size; /* In the info message. */
     unsigned heap_start_bits;
-    struct record_layout by_name, by_order;
+    struct index_layout by_name, by_order;
 
     /* Sets the name from the body, and the order too if the body has it. */
     status (*identify)(struct named_message *message, struct widths widths);

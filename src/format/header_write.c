@@ -17,7 +17,7 @@ enum {
 };
 
 /* Consecutive messages, and the bytes that they take in a chunk. */
-struct run {
+struct message_run {
     const struct message *messages;
     size_t count, size;
 };
@@ -34,9 +34,9 @@ static size_t continuation_size(const struct header *header, struct widths width
 }
 
 /* The first messages, as many as fit in `room`. */
-static struct run leading_run(const struct header *header, size_t room)
+static struct message_run leading_run(const struct header *header, size_t room)
 {
-    struct run run = {.messages = header->messages.items};
+    struct message_run run = {.messages = header->messages.items};
     while (run.count < header->messages.count) {
         size_t size = stored_size(header, run.messages[run.count].body.size);
         if (size > room - run.size)
@@ -98,7 +98,7 @@ static uint8_t *put_frame(uint8_t *at, const struct header *header, const struct
     return header->options.track_attribute_order ? field_put(at, message->order, 2) : at;
 }
 
-static uint8_t *put_run(uint8_t *at, const struct header *header, struct run run)
+static uint8_t *put_run(uint8_t *at, const struct header *header, struct message_run run)
 {
     for (size_t i = 0; i < run.count; i++) {
         const struct message *message = &run.messages[i];
@@ -163,7 +163,7 @@ static uint8_t *put_prefix_v2(uint8_t *at, const struct header *header, size_t r
 
 /* How the messages are divided. */
 struct plan {
-    struct run inside, outside;
+    struct message_run inside, outside;
     size_t room, unused_inside, unused_outside;
     size_t stored_count; /* With the nil and continuation messages. */
 };
@@ -171,7 +171,7 @@ struct plan {
 static status make_plan(struct plan *plan, const struct header *header, struct widths widths,
                         size_t room)
 {
-    struct run all = leading_run(header, SIZE_MAX);
+    struct message_run all = leading_run(header, SIZE_MAX);
     *plan = (struct plan){.inside = all, .room = room, .stored_count = all.count};
     if (all.size <= room) {
         plan->unused_inside = room - all.size;
@@ -180,10 +180,10 @@ static status make_plan(struct plan *plan, const struct header *header, struct w
         REQUIRE(room >= pointer, E_UNSUPPORTED,
                 "object header at address %" PRIu64 " has no room for a continuation message",
                 header->address);
-        struct run inside = leading_run(header, room - pointer);
+        struct message_run inside = leading_run(header, room - pointer);
         plan->inside = inside;
-        plan->outside = (struct run){all.messages + inside.count, all.count - inside.count,
-                                     all.size - inside.size};
+        plan->outside = (struct message_run){all.messages + inside.count, all.count - inside.count,
+                                             all.size - inside.size};
         plan->unused_inside = room - pointer - inside.size;
         plan->unused_outside = LEAST_ROOM - min_u64(LEAST_ROOM, plan->outside.size);
         plan->stored_count += 1U + needs_nil(header, plan->unused_outside);
@@ -228,7 +228,7 @@ static status encode(uint8_t image[MEDIUM_PAGE], size_t *size, const struct head
         struct message pointer = {
             .type = MESSAGE_CONTINUATION,
             .body = {body, (size_t)medium->widths.offset + medium->widths.length}};
-        at = put_run(at, header, (struct run){.messages = &pointer, .count = 1});
+        at = put_run(at, header, (struct message_run){.messages = &pointer, .count = 1});
     }
     *size = seal_chunk(image, at, header, plan.unused_inside);
     return OK;

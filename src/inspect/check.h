@@ -31,7 +31,7 @@ struct referral {
     struct subject from;
 };
 
-struct tally {
+struct check_totals {
     uint64_t objects[OBJECT_DATATYPE + 1], attributes, chunks, decoded_chunks;
     uint64_t used_bytes, free_bytes, unlisted_bytes;
 };
@@ -44,7 +44,7 @@ struct check {
     VECTOR(struct finding) findings;
     uint64_t counts[SEVERITIES];
     struct failure stop; /* Why the check cannot go on. */
-    struct tally tally;
+    struct check_totals totals;
 
     VECTOR(struct holding) holdings;
     struct table collections, nested_values, referred;

@@ -232,7 +232,7 @@ static status decode_or_queue(struct check *check, struct job *job)
                 note_failure(job, i, result);
         }
     }
-    check->tally.decoded_chunks += dataset->pipeline.count > 0 ? count - left_out : 0;
+    check->totals.decoded_chunks += dataset->pipeline.count > 0 ? count - left_out : 0;
     if (needed != 0 && filter_missing(&dataset->pipeline.steps[__builtin_ctz(needed)]) != OK)
         check_find(check, SEVERITY_UNVERIFIED, "%zu of %zu chunks were not decoded: %s", left_out,
                    count, error_latest()->text);
@@ -301,7 +301,7 @@ status check_chunks(struct check *check, struct dataset *taken)
         check_passes(check, check_hold_released(check, "the chunk index",
                                                 chunk_index_destroy_structure(&index))))
         check_passes(check, check_index(check, &index));
-    check->tally.chunks += job->chunks.places.count;
+    check->totals.chunks += job->chunks.places.count;
     check->decoder->chunk_count += job->chunks.places.count;
     for (size_t i = 0; i < job->chunks.places.count; i++) {
         struct chunk_place place = job->chunks.places.items[i];

@@ -129,7 +129,7 @@ static status visit_attribute(struct check *check, struct table *names,
     char *name = pool_text(&check->survey.pool, record.name, message->name.size);
     REQUIRE_MEMORY(name);
     check->subject.attribute = name;
-    check->tally.attributes++;
+    check->totals.attributes++;
     uint64_t hash = names ? hash_bytes(name, message->name.size) : 0;
     REQUIRE(!names || !table_find(names, hash, has_name, name), E_CORRUPT,
             "another has the same name");
@@ -180,7 +180,7 @@ static status check_by_kind(struct check *check, struct header *header)
     TRY(header_kind(&kind, header));
     REQUIRE(kind == OBJECT_GROUP || check->subject.site->parent, E_CORRUPT,
             IN_HEADER " is not a group's", header->address);
-    check->tally.objects[kind]++;
+    check->totals.objects[kind]++;
     if (kind == OBJECT_GROUP)
         return check_group(check, header);
     return kind == OBJECT_DATASET ? check_dataset(check, header) : check_datatype(check, header);

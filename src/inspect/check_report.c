@@ -7,16 +7,16 @@ static const char *const severity_names[] = {
 static const char *const verdict_names[] = {
     [EXIT_SOUND] = "sound", [EXIT_DAMAGED] = "damaged", [EXIT_UNABLE] = "unverified"};
 
-static void put_summary(struct buffer *out, const struct tally *tally)
+static void put_summary(struct buffer *out, const struct check_totals *totals)
 {
     text_put(out, " (");
-    text_put_count(out, tally->objects[OBJECT_GROUP], "group");
+    text_put_count(out, totals->objects[OBJECT_GROUP], "group");
     text_put(out, ", ");
-    text_put_count(out, tally->objects[OBJECT_DATASET], "dataset");
+    text_put_count(out, totals->objects[OBJECT_DATASET], "dataset");
     text_put(out, ", ");
-    text_put_count(out, tally->attributes, "attribute");
+    text_put_count(out, totals->attributes, "attribute");
     text_put(out, ", ");
-    text_put_count(out, tally->decoded_chunks, "chunk");
+    text_put_count(out, totals->decoded_chunks, "chunk");
     text_put(out, " decoded)");
 }
 
@@ -42,7 +42,7 @@ status check_report_text(const struct check *check, const char *path)
     escape_for_terminal(&out, text_bytes(path));
     buffer_print(&out, ": %s", verdict_names[check_verdict(check)]);
     if (check->medium)
-        put_summary(&out, &check->tally);
+        put_summary(&out, &check->totals);
     text_put(&out, "\n");
     for (enum severity severity = 0; severity < SEVERITIES; severity++) {
         VECTOR_EACH (finding, &check->findings) {
@@ -73,19 +73,19 @@ static void put_json_finding(struct buffer *out, struct buffer *path, const stru
 status check_report_json(const struct check *check, const char *path)
 {
     CLEANUP(buffer_free) struct buffer out = {0}, object = {0};
-    const struct tally *tally = &check->tally;
+    const struct check_totals *totals = &check->totals;
     text_put(&out, "{");
     json_name_field(&out, "file", text_bytes(path));
     json_text_field(&out, "status", text_bytes(verdict_names[check_verdict(check)]));
-    json_number_field(&out, "groups", tally->objects[OBJECT_GROUP]);
-    json_number_field(&out, "datasets", tally->objects[OBJECT_DATASET]);
-    json_number_field(&out, "datatypes", tally->objects[OBJECT_DATATYPE]);
-    json_number_field(&out, "attributes", tally->attributes);
-    json_number_field(&out, "chunks", tally->chunks);
-    json_number_field(&out, "decoded_chunks", tally->decoded_chunks);
-    json_number_field(&out, "used_bytes", tally->used_bytes);
-    json_number_field(&out, "free_bytes", tally->free_bytes);
-    json_number_field(&out, "unlisted_bytes", tally->unlisted_bytes);
+    json_number_field(&out, "groups", totals->objects[OBJECT_GROUP]);
+    json_number_field(&out, "datasets", totals->objects[OBJECT_DATASET]);
+    json_number_field(&out, "datatypes", totals->objects[OBJECT_DATATYPE]);
+    json_number_field(&out, "attributes", totals->attributes);
+    json_number_field(&out, "chunks", totals->chunks);
+    json_number_field(&out, "decoded_chunks", totals->decoded_chunks);
+    json_number_field(&out, "used_bytes", totals->used_bytes);
+    json_number_field(&out, "free_bytes", totals->free_bytes);
+    json_number_field(&out, "unlisted_bytes", totals->unlisted_bytes);
     json_begin_field(&out, "findings");
     text_put(&out, "[");
     VECTOR_EACH (finding, &check->findings) {

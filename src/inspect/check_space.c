@@ -117,7 +117,7 @@ void check_overlaps(struct check *check)
     VECTOR_SORT(&check->holdings, by_address);
     const struct holding *furthest = NULL;
     uint64_t reach = 0;
-    struct tally *tally = &check->tally;
+    struct check_totals *totals = &check->totals;
     VECTOR_EACH (holding, &check->holdings) {
         uint64_t start = holding->place.address, end = start + holding->place.size;
         if (furthest && start < reach) {
@@ -127,10 +127,10 @@ void check_overlaps(struct check *check)
         }
         if (end <= reach)
             continue;
-        *(holding->what == free_space ? &tally->free_bytes : &tally->used_bytes) +=
+        *(holding->what == free_space ? &totals->free_bytes : &totals->used_bytes) +=
             end - max_u64(start, reach);
         furthest = holding;
         reach = end;
     }
-    tally->unlisted_bytes = check->medium->end - tally->used_bytes - tally->free_bytes;
+    totals->unlisted_bytes = check->medium->end - totals->used_bytes - totals->free_bytes;
 }

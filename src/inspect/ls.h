@@ -5,7 +5,7 @@
 #include "inspect/survey.h"
 
 /* How much of a dataset is in the file. */
-struct dataset_usage {
+struct stored_data {
     uint64_t chunks, stored_bytes;
     uint64_t data_bytes; /* Of the elements that those bytes hold. */
 };
@@ -33,7 +33,7 @@ struct item {
     const char *kind;
     const struct type *type;
     const struct dataset *dataset;
-    struct dataset_usage usage;
+    struct stored_data usage;
     bool is_group, has_attributes;
     VECTOR(struct listed_attribute) attributes; /* By name. */
     const char *fault;                          /* Why some of this is missing. */

@@ -60,7 +60,7 @@ static void put_filters(struct buffer *out, struct buffer *scratch, const struct
 static void put_dataset(struct buffer *out, struct buffer *scratch, const struct item *item)
 {
     const struct dataset *dataset = item->dataset;
-    struct dataset_usage usage = item->usage;
+    struct stored_data usage = item->usage;
     put_shape(out, "shape", &dataset->extent, dataset->extent.dims);
     put_shape(out, "max_shape", &dataset->extent, dataset->extent.max_dims);
     json_text_field(out, "layout", text_bytes(layout_name(dataset)));

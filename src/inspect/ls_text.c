@@ -59,7 +59,7 @@ static void put_storage(struct buffer *out, struct buffer *scratch, const struct
 {
     const struct dataset *dataset = item->dataset;
     const struct layout *layout = &dataset->layout;
-    struct dataset_usage usage = item->usage;
+    struct stored_data usage = item->usage;
     text_put(out, "  ");
     text_put(out, layout->kind == H5D_CHUNKED ? "chunks " : layout_name(dataset));
     if (layout->kind == H5D_CHUNKED)

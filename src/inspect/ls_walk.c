@@ -73,7 +73,7 @@ static status enter_group(struct walk *walk, struct site *site, const struct hea
     return result;
 }
 
-static status measure(struct dataset_usage *out, struct survey *survey, struct dataset *dataset)
+static status measure(struct stored_data *out, struct survey *survey, struct dataset *dataset)
 {
     const struct layout *layout = &dataset->layout;
     if (layout->kind == H5D_COMPACT ||

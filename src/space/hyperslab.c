@@ -55,44 +55,44 @@ static void select_regular(struct space *space, const struct slab slabs[])
         space->selected = UNLIMITED;
 }
 
-void space_select_spans(struct space *space, struct spans *spans)
+void space_select_bands(struct space *space, struct bands *bands)
 {
     struct slab slabs[MAX_RANK] = {0};
-    if (spans && spans_as_slabs(slabs, spans)) {
+    if (bands && bands_as_slabs(slabs, bands)) {
         select_regular(space, slabs);
         return;
     }
-    spans_retain(spans);
+    bands_retain(bands);
     space_select_none(space);
-    if (!spans)
+    if (!bands)
         return;
     space->form = FORM_IRREGULAR;
-    space->selected = spans->elements;
-    space->spans = spans;
+    space->selected = bands->elements;
+    space->bands = bands;
     struct interval bounds[MAX_RANK];
     for (unsigned d = 0; d < space->extent.rank; d++)
         bounds[d] = (struct interval){UINT64_MAX, 0};
-    spans_widen(bounds, spans);
+    bands_widen(bounds, bands);
     for (unsigned d = 0; d < space->extent.rank; d++)
         space->bounds[d] = (struct bound){bounds[d].start, bounds[d].end - 1};
 }
 
 /* Leaves out the hyperslabs that wait. */
-static status spans_of_space(struct spans **out, const struct space *space)
+static status bands_of_space(struct bands **out, const struct space *space)
 {
     if (has_slabs(space))
-        return spans_of_slabs(out, space->slabs, 1, space->extent.rank, H5S_SELECT_OR);
-    *out = spans_retain(space->spans);
+        return bands_of_slabs(out, space->slabs, 1, space->extent.rank, H5S_SELECT_OR);
+    *out = bands_retain(space->bands);
     return OK;
 }
 
-static status apply_spans(struct space *space, H5S_seloper_t op, struct spans *operand)
+static status apply_bands(struct space *space, H5S_seloper_t op, struct bands *operand)
 {
-    AUTO_SPANS struct spans *own = NULL;
-    AUTO_SPANS struct spans *result = NULL;
-    TRY(spans_of_space(&own, space));
-    TRY(spans_combine(&result, own, op, operand));
-    space_select_spans(space, result);
+    AUTO_BANDS struct bands *own = NULL;
+    AUTO_BANDS struct bands *result = NULL;
+    TRY(bands_of_space(&own, space));
+    TRY(bands_combine(&result, own, op, operand));
+    space_select_bands(space, result);
     return OK;
 }
 
@@ -100,10 +100,10 @@ static status apply_spans(struct space *space, H5S_seloper_t op, struct spans *o
 static status apply_slabs(struct space *space, H5S_seloper_t op, const struct slab slabs[],
                           size_t count)
 {
-    AUTO_SPANS struct spans *operand = NULL;
-    TRY(spans_of_slabs(&operand, slabs, count, space->extent.rank,
+    AUTO_BANDS struct bands *operand = NULL;
+    TRY(bands_of_slabs(&operand, slabs, count, space->extent.rank,
                        op == H5S_SELECT_XOR ? op : H5S_SELECT_OR));
-    return apply_spans(space, op, operand);
+    return apply_bands(space, op, operand);
 }
 
 /* What is selected does not change, only how it is held; hence the const. */
@@ -159,9 +159,9 @@ static status combine_with_slabs(struct space *space, H5S_seloper_t op, const st
         return OK;
     if (op == H5S_SELECT_AND || op == H5S_SELECT_NOTA || space->form == FORM_ALL)
         return apply_slabs(space, op, slabs, 1);
-    TRY(spans_check_slabs(slabs, rank));
+    TRY(bands_check_slabs(slabs, rank));
     if (space->form == FORM_REGULAR)
-        TRY(spans_check_slabs(space->slabs, rank));
+        TRY(bands_check_slabs(space->slabs, rank));
     TRY(VECTOR_RESERVE(&space->waiting, space->waiting.count + rank));
     memcpy(space->waiting.items + space->waiting.count, slabs, rank * sizeof *slabs);
     space->waiting.count += rank;
@@ -228,8 +228,8 @@ status space_combine(struct space *space, H5S_seloper_t op, const struct space *
             E_ARGUMENT, "only hyperslab selections can be combined");
     if (other->form == FORM_REGULAR && other != space)
         return select_by_operator(space, op, other->slabs, -1);
-    AUTO_SPANS struct spans *operand = NULL;
+    AUTO_BANDS struct bands *operand = NULL;
     TRY(space_settle(space));
-    TRY(spans_of_space(&operand, other));
-    return apply_spans(space, op, operand);
+    TRY(bands_of_space(&operand, other));
+    return apply_bands(space, op, operand);
 }

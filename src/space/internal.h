@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/memory.h"
-#include "space/spans.h"
+#include "space/bands.h"
 
 /* FORM_ENDLESS is a regular hyperslab that is unlimited in one dimension. Its number of elements,
  * and its last coordinate there, are UNLIMITED. */
@@ -41,7 +41,7 @@ struct space {
     H5S_seloper_t waiting_op;
     VECTOR(struct slab) waiting; /* Hyperslabs yet to be applied, all with `waiting_op`. */
     uint64_t selected;
-    struct spans *spans;      /* FORM_IRREGULAR. */
+    struct bands *bands;      /* FORM_IRREGULAR. */
     struct point_list points; /* FORM_POINTS. */
 
     /* These point into `narrow` or `wide`. */
@@ -66,7 +66,7 @@ static inline int64_t offset_of(const struct space *space, unsigned dimension)
 }
 
 /* Makes a set the selection, held as a regular hyperslab if it is one. */
-void space_select_spans(struct space *space, struct spans *spans);
+void space_select_bands(struct space *space, struct bands *bands);
 
 /* The part of `slab` within the one block of `window`; false if that is not a slab. */
 bool slab_clip(struct slab *out, struct slab slab, struct slab window);

@@ -94,7 +94,7 @@ static struct slab slab_of(const struct space *space, unsigned d, bool joined)
 uint64_t space_block_count(const struct space *space, bool joined)
 {
     if (!has_slabs(space) || space->selected == 0)
-        return space->spans ? space->spans->blocks : space->selected;
+        return space->bands ? space->bands->blocks : space->selected;
     uint64_t count = 1;
     for (unsigned d = 0; d < space->extent.rank; d++)
         count *= slab_of(space, d, joined).count;
@@ -107,7 +107,7 @@ void space_block(uint64_t first[], uint64_t last[], const struct space *space, u
     unsigned rank = space->extent.rank;
     const uint64_t *points = space_points(space);
     if (space->form == FORM_IRREGULAR) {
-        spans_block(first, last, space->spans, index);
+        bands_block(first, last, space->bands, index);
     } else if (points) {
         for (unsigned d = 0; d < rank; d++)
             first[d] = last[d] = points[index * rank + d];
@@ -203,7 +203,7 @@ static bool touches_within(const struct space *space, const struct bound box[])
             return false;
         intervals[d] = (struct interval){box[d].first, box[d].last + 1};
     }
-    return is_regular || spans_touch(space->spans, intervals);
+    return is_regular || bands_touch(space->bands, intervals);
 }
 
 status space_touches(bool *out, const struct space *space, const uint64_t first[],

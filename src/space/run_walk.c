@@ -9,7 +9,7 @@ struct loop {
 
 /* How far the walk of an irregular selection has come in one dimension. */
 struct level {
-    const struct span *span, *end;
+    const struct band *band, *end;
     uint64_t coordinate, base;
 };
 
@@ -124,18 +124,18 @@ static size_t next_points(struct run_walk *walk, struct run *runs, size_t capaci
     return filled;
 }
 
-static void descend(struct run_walk *walk, const struct spans *node, uint64_t base)
+static void descend(struct run_walk *walk, const struct bands *node, uint64_t base)
 {
     walk->levels[walk->depth++] =
         (struct level){node->items, node->items + node->count, node->items[0].start, base};
 }
 
 /* Whether a set has no gap from its first element, whose number it gives, to its last. */
-static inline bool is_solid(uint64_t *first, const struct spans *set, const uint64_t pitches[])
+static inline bool is_solid(uint64_t *first, const struct bands *set, const uint64_t pitches[])
 {
     uint64_t last = *first = 0;
-    for (const struct spans *low = set, *high = set; low->count > 0; pitches++) {
-        const struct span *highest = &high->items[high->count - 1];
+    for (const struct bands *low = set, *high = set; low->count > 0; pitches++) {
+        const struct band *highest = &high->items[high->count - 1];
         *first += low->items[0].start * *pitches;
         last += (highest->end - 1) * *pitches;
         low = low->items[0].below;
@@ -149,23 +149,23 @@ static size_t next_irregular(struct run_walk *walk, struct run *runs, size_t cap
     size_t filled = 0;
     while (filled < capacity && walk->depth > 0) {
         struct level *level = &walk->levels[walk->depth - 1];
-        const struct span *span = level->span;
+        const struct band *band = level->band;
         uint64_t pitch = walk->pitches[walk->depth - 1];
         uint64_t first;
-        if (level->coordinate == span->end) {
-            if (++level->span == level->end)
+        if (level->coordinate == band->end) {
+            if (++level->band == level->end)
                 walk->depth--;
             else
-                level->coordinate = level->span->start;
-        } else if (is_solid(&first, span->below, walk->pitches + walk->depth)) {
-            struct run run = {level->base + span->start * pitch + first, span->below->elements,
-                              span->end - span->start, pitch};
+                level->coordinate = level->band->start;
+        } else if (is_solid(&first, band->below, walk->pitches + walk->depth)) {
+            struct run run = {level->base + band->start * pitch + first, band->below->elements,
+                              band->end - band->start, pitch};
             if (run.count == 1 || run.length == pitch)
                 run = (struct run){run.offset, run.count * run.length, 1, run.count * run.length};
             filled += offer(runs + filled, &walk->held, run);
-            level->coordinate = span->end;
+            level->coordinate = band->end;
         } else {
-            descend(walk, span->below, level->base + level->coordinate++ * pitch);
+            descend(walk, band->below, level->base + level->coordinate++ * pitch);
         }
     }
     return filled;
@@ -189,7 +189,7 @@ status run_walk_begin(struct run_walk **out, const struct space *space, const st
     if (has_slabs(space))
         begin_regular(walk);
     else if (space->form == FORM_IRREGULAR)
-        descend(walk, space->spans, walk->origin);
+        descend(walk, space->bands, walk->origin);
     return OK;
 }
 

@@ -38,7 +38,7 @@ status space_create(struct space **out, const struct extent *extent)
     AUTO_FREE struct space *space = malloc(sizeof *space);
     REQUIRE_MEMORY(space);
     space->waiting = (__typeof__(space->waiting)){0};
-    space->spans = NULL;
+    space->bands = NULL;
     space->points = (struct point_list){0};
     space->wide = NULL;
     USE_DIMENSIONS(space, &space->narrow);
@@ -103,8 +103,8 @@ status space_check_set(const struct space *space)
 
 void space_select_none(struct space *space)
 {
-    if (space->spans || space->points.memory || space->waiting.items) {
-        spans_release(TAKE(space->spans));
+    if (space->bands || space->points.memory || space->waiting.items) {
+        bands_release(TAKE(space->bands));
         free(space->points.memory);
         space->points = (struct point_list){0};
         VECTOR_FREE(&space->waiting);
@@ -156,7 +156,7 @@ static status copy_selection(struct space *space, const struct space *source)
     space_select_none(space);
     space->form = FORM_IRREGULAR;
     space->selected = source->selected;
-    space->spans = spans_retain(source->spans);
+    space->bands = bands_retain(source->bands);
     memcpy(space->bounds, source->bounds, source->extent.rank * sizeof *space->bounds);
     return OK;
 }
@@ -197,9 +197,9 @@ status space_move_back(struct space *space, const int64_t amounts[])
     if (space->form == FORM_ALL)
         return OK;
     if (space->form == FORM_IRREGULAR) {
-        AUTO_SPANS struct spans *moved = NULL;
-        TRY(spans_move_back(&moved, space->spans, amounts));
-        space_select_spans(space, moved);
+        AUTO_BANDS struct bands *moved = NULL;
+        TRY(bands_move_back(&moved, space->bands, amounts));
+        space_select_bands(space, moved);
         return OK;
     }
     for (unsigned d = 0; d < rank; d++) {

@@ -11,48 +11,49 @@ enum {
     IN_PLACE_BYTES = 16 * 1024,
 };
 
-static status run_step(const struct step *step, struct span elements, struct run *run)
+static status run_step(const struct step *step, struct strip elements, struct pass *pass)
 {
     elements.to += step->to_offset;
     elements.from += step->from_offset;
-    struct span values = {elements.to, elements.from, step->to_size, step->from_size, step->repeat};
+    struct strip values = {elements.to, elements.from, step->to_size, step->from_size,
+                           step->repeat};
     if (step->repeat * step->to_size == elements.to_stride &&
         step->repeat * step->from_size == elements.from_stride) {
         values.count *= elements.count;
-        return step->convert(step, values, run);
+        return step->convert(step, values, pass);
     }
 
     bool along = step->repeat >= LONG_REPEAT;
-    struct span outer = along ? elements : values;
-    struct span inner = along ? values : elements;
+    struct strip outer = along ? elements : values;
+    struct strip inner = along ? values : elements;
     for (size_t i = 0; i < outer.count; i++) {
         inner.to = outer.to + i * outer.to_stride;
         inner.from = outer.from + i * outer.from_stride;
-        TRY(step->convert(step, inner, run));
+        TRY(step->convert(step, inner, pass));
     }
     return OK;
 }
 
-status run_steps(const struct conversion *conversion, struct span span, struct run *run)
+status run_steps(const struct conversion *conversion, struct strip strip, struct pass *pass)
 {
     size_t bytes = conversion->needs_caller ? CALLER_BLOCK_BYTES : BLOCK_BYTES;
-    size_t block = divide_up(bytes, max_u64(span.to_stride, span.from_stride));
-    for (size_t first = 0; first < span.count; first += block) {
-        struct span part = span_part(span, first, min_u64(block, span.count - first));
+    size_t block = divide_up(bytes, max_u64(strip.to_stride, strip.from_stride));
+    for (size_t first = 0; first < strip.count; first += block) {
+        struct strip part = strip_part(strip, first, min_u64(block, strip.count - first));
         for (size_t i = 0; i < conversion->steps.count; i++)
-            TRY(run_step(&conversion->steps.items[i], part, run));
+            TRY(run_step(&conversion->steps.items[i], part, pass));
     }
     return OK;
 }
 
-status run_whole(const struct conversion *conversion, struct span span,
+status run_whole(const struct conversion *conversion, struct strip strip,
                  const struct convert_context *context)
 {
-    struct run run = {.context = context};
-    status result = run_steps(conversion, span, &run);
+    struct pass pass = {.context = context};
+    status result = run_steps(conversion, strip, &pass);
     if (result != OK)
-        undo_allocations(&run);
-    VECTOR_FREE(&run.allocations);
+        undo_allocations(&pass);
+    VECTOR_FREE(&pass.allocations);
     return result;
 }
 
@@ -60,8 +61,8 @@ status conversion_run(const struct conversion *conversion, void *to, const void 
                       const struct convert_context *context)
 {
     static const struct convert_context defaults;
-    struct span span = {to, from, conversion->to->size, conversion->from->size, count};
-    return run_whole(conversion, span, context ? context : &defaults);
+    struct strip strip = {to, from, conversion->to->size, conversion->from->size, count};
+    return run_whole(conversion, strip, context ? context : &defaults);
 }
 
 status conversion_run_in_place(const struct conversion *conversion, void *elements,

@@ -32,7 +32,7 @@
             memset(to + STORED_BYTES(y), 0, sizeof y - STORED_BYTES(y));                          \
         }                                                                                         \
     }                                                                                             \
-    WITH_WIDE_VECTORS static void name(const struct span *s)                                      \
+    WITH_WIDE_VECTORS static void name(const struct strip *s)                                     \
     {                                                                                             \
         if (s->to_stride == sizeof(To) && s->from_stride == sizeof(From))                         \
             name##_strided(s->to, s->from, sizeof(To), sizeof(From), s->count);                   \

@@ -267,15 +267,15 @@ INLINE wide pack_natively(const struct type *to, struct number number)
                       payload | leading_and_quiet);
 }
 
-void convert_general(const struct type *to, const struct type *from, struct span span)
+void convert_general(const struct type *to, const struct type *from, struct strip strip)
 {
     /* Local copies, which the stores cannot alias. */
     const struct type source = {.class = from->class, .size = from->size, .atom = from->atom};
     const struct type result = {.class = to->class, .size = to->size, .atom = to->atom};
     bool native = conversion_is_native(to, from);
-    for (size_t i = 0; i < span.count; i++) {
-        struct number number = unpack(&source, span.from + i * span.from_stride);
-        store(&result, span.to + i * span.to_stride,
+    for (size_t i = 0; i < strip.count; i++) {
+        struct number number = unpack(&source, strip.from + i * strip.from_stride);
+        store(&result, strip.to + i * strip.to_stride,
               native ? pack_natively(&result, number) : pack(&result, &source, number).bits);
     }
 }

@@ -8,19 +8,19 @@ DEFINE_LOOP(swap_16, uint16_t, uint16_t, __builtin_bswap16)
 DEFINE_LOOP(swap_32, uint32_t, uint32_t, __builtin_bswap32)
 DEFINE_LOOP(swap_64, uint64_t, uint64_t, __builtin_bswap64)
 
-void swap_bytes(const struct span *span, size_t size)
+void swap_bytes(const struct strip *strip, size_t size)
 {
     if (size == sizeof(uint16_t))
-        swap_16(span);
+        swap_16(strip);
     else if (size == sizeof(uint32_t))
-        swap_32(span);
+        swap_32(strip);
     else if (size == sizeof(uint64_t))
-        swap_64(span);
+        swap_64(strip);
     else
-        for (size_t i = 0; i < span->count; i++)
+        for (size_t i = 0; i < strip->count; i++)
             for (size_t b = 0; b < size; b++)
-                span->to[i * span->to_stride + b] =
-                    span->from[i * span->from_stride + size - 1 - b];
+                strip->to[i * strip->to_stride + b] =
+                    strip->from[i * strip->from_stride + size - 1 - b];
 }
 
 /* The preprocessor cannot nest a list in itself, so sources and destinations are listed apart. */

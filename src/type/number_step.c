@@ -18,14 +18,14 @@ static bool needs_swap(const struct type *type)
 }
 
 /* Runs a little-endian loop on at most SWAP_BLOCK values of either byte order. */
-static void loop_swapped(struct real_step real, struct span span)
+static void loop_swapped(struct real_step real, struct strip strip)
 {
     _Alignas(64) uint8_t source[SWAP_BLOCK * sizeof(long double)];
     _Alignas(64) uint8_t result[SWAP_BLOCK * sizeof(long double)];
     size_t to_size = real.to->size, from_size = real.from->size;
-    struct span middle = span;
+    struct strip middle = strip;
     if (needs_swap(real.from)) {
-        swap_bytes(&(struct span){source, span.from, from_size, span.from_stride, span.count},
+        swap_bytes(&(struct strip){source, strip.from, from_size, strip.from_stride, strip.count},
                    from_size);
         middle.from = source;
         middle.from_stride = from_size;
@@ -36,18 +36,19 @@ static void loop_swapped(struct real_step real, struct span span)
     }
     real.loop(&middle);
     if (needs_swap(real.to))
-        swap_bytes(&(struct span){span.to, result, span.to_stride, to_size, span.count}, to_size);
+        swap_bytes(&(struct strip){strip.to, result, strip.to_stride, to_size, strip.count},
+                   to_size);
 }
 
-static void convert_reals(struct real_step real, struct span span)
+static void convert_reals(struct real_step real, struct strip strip)
 {
     if (!real.loop)
-        convert_general(real.to, real.from, span);
+        convert_general(real.to, real.from, strip);
     else if (!needs_swap(real.to) && !needs_swap(real.from))
-        real.loop(&span);
+        real.loop(&strip);
     else
-        for (size_t i = 0; i < span.count; i += SWAP_BLOCK)
-            loop_swapped(real, span_part(span, i, min_u64(SWAP_BLOCK, span.count - i)));
+        for (size_t i = 0; i < strip.count; i += SWAP_BLOCK)
+            loop_swapped(real, strip_part(strip, i, min_u64(SWAP_BLOCK, strip.count - i)));
 }
 
 static bool both_complex(const struct step *step)
@@ -55,21 +56,23 @@ static bool both_complex(const struct step *step)
     return step->to->class == H5T_COMPLEX && step->from->class == H5T_COMPLEX;
 }
 
-static void convert_numbers(const struct step *step, struct real_step real, struct span span)
+static void convert_numbers(const struct step *step, struct real_step real, struct strip strip)
 {
     size_t to_size = real.to->size, from_size = real.from->size;
-    if (both_complex(step) && span.to_stride == 2 * to_size && span.from_stride == 2 * from_size) {
-        convert_reals(real, (struct span){span.to, span.from, to_size, from_size, 2 * span.count});
+    if (both_complex(step) && strip.to_stride == 2 * to_size &&
+        strip.from_stride == 2 * from_size) {
+        convert_reals(real,
+                      (struct strip){strip.to, strip.from, to_size, from_size, 2 * strip.count});
         return;
     }
-    convert_reals(real, span);
+    convert_reals(real, strip);
     if (both_complex(step)) {
-        span.to += to_size;
-        span.from += from_size;
-        convert_reals(real, span);
+        strip.to += to_size;
+        strip.from += from_size;
+        convert_reals(real, strip);
     } else if (step->to->class == H5T_COMPLEX) {
-        for (size_t i = 0; i < span.count; i++)
-            memset(span.to + i * span.to_stride + to_size, 0, to_size);
+        for (size_t i = 0; i < strip.count; i++)
+            memset(strip.to + i * strip.to_stride + to_size, 0, to_size);
     }
 }
 
@@ -84,8 +87,8 @@ static void add_imaginary(struct exceptions *found, H5T_conv_except_t kind, bool
         found->kinds[0] = kind;
 }
 
-static status convert_watched(const struct step *step, struct real_step real, struct span value,
-                              bool native, const struct run *run)
+static status convert_watched(const struct step *step, struct real_step real, struct strip value,
+                              bool native, const struct pass *pass)
 {
     struct exceptions found = find_exceptions(real.to, real.from, value.from, native);
     if (both_complex(step)) {
@@ -96,21 +99,21 @@ static status convert_watched(const struct step *step, struct real_step real, st
     }
     bool handled = false;
     for (size_t i = 0; i < found.count && !handled; i++)
-        TRY(raise_exception(&handled, found.kinds[i], step, value, run));
+        TRY(raise_exception(&handled, found.kinds[i], step, value, pass));
     if (!handled)
         convert_numbers(step, real, value);
     return OK;
 }
 
-status step_number(const struct step *step, struct span span, struct run *run)
+status step_number(const struct step *step, struct strip strip, struct pass *pass)
 {
     struct real_step real = {real_part(step->to), real_part(step->from), step->loop};
-    if (!run->context->on_exception) {
-        convert_numbers(step, real, span);
+    if (!pass->context->on_exception) {
+        convert_numbers(step, real, strip);
         return OK;
     }
     bool native = conversion_is_native(real.to, real.from);
-    for (size_t i = 0; i < span.count; i++)
-        TRY(convert_watched(step, real, span_part(span, i, 1), native, run));
+    for (size_t i = 0; i < strip.count; i++)
+        TRY(convert_watched(step, real, strip_part(strip, i, 1), native, pass));
     return OK;
 }

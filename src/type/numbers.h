@@ -54,12 +54,12 @@ number_loop *half_loop_for(const struct type *to, const struct type *from);
 bool is_half(const struct type *type); /* In either byte order. */
 
 /* Reverses each value of `size` bytes. */
-void swap_bytes(const struct span *span, size_t size);
+void swap_bytes(const struct strip *strip, size_t size);
 
 /* Fails, naming the feature, if convert_general cannot read or write the type. */
 MUST_CHECK status check_general(const struct type *type);
 
-void convert_general(const struct type *to, const struct type *from, struct span span);
+void convert_general(const struct type *to, const struct type *from, struct strip strip);
 
 /* What the caller's callback hears of one value, in order, until it handles one. */
 struct exceptions {

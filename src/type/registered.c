@@ -54,12 +54,12 @@ status registered_find(struct registered **out, struct type *to, struct type *fr
 
 /* Copies values of `size` bytes, or converts them if there is a conversion. What that allocates is
  * not for the caller's run to undo: it passes to the function. */
-static status move_values(const struct conversion *conversion, struct span span, size_t size,
-                          const struct run *run)
+static status move_values(const struct conversion *conversion, struct strip strip, size_t size,
+                          const struct pass *pass)
 {
     if (conversion)
-        return run_whole(conversion, span, run->context);
-    return step_copy(&(struct step){.to_size = size, .from_size = size}, span, NULL);
+        return run_whole(conversion, strip, pass->context);
+    return step_copy(&(struct step){.to_size = size, .from_size = size}, strip, NULL);
 }
 
 bool registered_is_plain(const struct registered *registered)
@@ -74,39 +74,39 @@ status registered_run(const struct registered *registered, uint8_t *values, size
     return type_services.converter_run(registered->converter, &call);
 }
 
-status step_registered(const struct step *step, struct span span, struct run *run)
+status step_registered(const struct step *step, struct strip strip, struct pass *pass)
 {
     const struct registered *registered = step->registered;
     size_t to_size = registered->to->size;
     size_t from_size = registered->from->size;
-    if (registered_is_plain(registered) && span.to_stride == to_size && to_size >= from_size) {
-        struct span in = {span.to, span.from, from_size, span.from_stride, span.count};
-        TRY(move_values(NULL, in, from_size, run));
-        status converted = registered_run(registered, span.to, span.count, run->context->list);
+    if (registered_is_plain(registered) && strip.to_stride == to_size && to_size >= from_size) {
+        struct strip in = {strip.to, strip.from, from_size, strip.from_stride, strip.count};
+        TRY(move_values(NULL, in, from_size, pass));
+        status converted = registered_run(registered, strip.to, strip.count, pass->context->list);
         if (converted != OK) /* What is left there might be taken for pointers. */
-            memset(span.to, 0, span.count * to_size);
+            memset(strip.to, 0, strip.count * to_size);
         return converted;
     }
-    AUTO_FREE uint8_t *values = calloc(span.count, max_u64(to_size, from_size));
+    AUTO_FREE uint8_t *values = calloc(strip.count, max_u64(to_size, from_size));
     REQUIRE_MEMORY(values);
     AUTO_FREE uint8_t *background = NULL;
     if (registered->background != H5T_BKG_NO) {
-        background = calloc(span.count, to_size);
+        background = calloc(strip.count, to_size);
         REQUIRE_MEMORY(background);
     }
     if (registered->background == H5T_BKG_YES && !registered->store) {
-        struct span old = {background, span.to, to_size, span.to_stride, span.count};
-        TRY(move_values(NULL, old, to_size, run));
+        struct strip old = {background, strip.to, to_size, strip.to_stride, strip.count};
+        TRY(move_values(NULL, old, to_size, pass));
     }
 
-    struct span in = {values, span.from, from_size, span.from_stride, span.count};
-    TRY(move_values(registered->load, in, from_size, run));
+    struct strip in = {values, strip.from, from_size, strip.from_stride, strip.count};
+    TRY(move_values(registered->load, in, from_size, pass));
     struct converter_call call = {registered->to, registered->from, values,
-                                  background,     span.count,       run->context->list};
+                                  background,     strip.count,      pass->context->list};
     TRY(type_services.converter_run(registered->converter, &call));
-    struct span out = {span.to, values, span.to_stride, to_size, span.count};
-    status stored = move_values(registered->store, out, to_size, run);
+    struct strip out = {strip.to, values, strip.to_stride, to_size, strip.count};
+    status stored = move_values(registered->store, out, to_size, pass);
     if (registered->store)
-        type_reclaim(registered->to, values, span.count, run->context);
+        type_reclaim(registered->to, values, strip.count, pass->context);
     return stored;
 }

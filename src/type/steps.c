@@ -6,57 +6,57 @@
 #include "base/checked.h"
 #include "type/numbers.h"
 
-static inline __attribute__((always_inline)) void copy_each(struct span span, size_t size)
+static inline __attribute__((always_inline)) void copy_each(struct strip strip, size_t size)
 {
-    for (size_t i = 0; i < span.count; i++)
-        memcpy(span.to + i * span.to_stride, span.from + i * span.from_stride, size);
+    for (size_t i = 0; i < strip.count; i++)
+        memcpy(strip.to + i * strip.to_stride, strip.from + i * strip.from_stride, size);
 }
 
 /* Any size from `size` to twice that, as two moves that may overlap. */
-static inline __attribute__((always_inline)) void copy_ends(struct span span, size_t whole,
+static inline __attribute__((always_inline)) void copy_ends(struct strip strip, size_t whole,
                                                             size_t size)
 {
-    for (size_t i = 0; i < span.count; i++) {
-        struct span one = span_part(span, i, 1);
+    for (size_t i = 0; i < strip.count; i++) {
+        struct strip one = strip_part(strip, i, 1);
         memcpy(one.to, one.from, size);
         memcpy(one.to + whole - size, one.from + whole - size, size);
     }
 }
 
-status step_copy(const struct step *step, struct span span, struct run *run)
+status step_copy(const struct step *step, struct strip strip, struct pass *pass)
 {
-    (void)run;
+    (void)pass;
     size_t size = min_u64(step->to_size, step->from_size);
-    if (span.to_stride == size && span.from_stride == size)
-        memcpy(span.to, span.from, size * span.count);
+    if (strip.to_stride == size && strip.from_stride == size)
+        memcpy(strip.to, strip.from, size * strip.count);
     else if (size == 1)
-        copy_each(span, 1);
+        copy_each(strip, 1);
     else if (size >= 2 && size <= 4)
-        copy_ends(span, size, 2);
+        copy_ends(strip, size, 2);
     else if (size > 4 && size <= 8)
-        copy_ends(span, size, 4);
+        copy_ends(strip, size, 4);
     else if (size > 8 && size <= 16)
-        copy_ends(span, size, 8);
+        copy_ends(strip, size, 8);
     else if (size > 16 && size <= 32)
-        copy_ends(span, size, 16);
+        copy_ends(strip, size, 16);
     else
-        copy_each(span, size);
-    for (size_t i = 0; size < step->to_size && i < span.count; i++)
-        memset(span.to + i * span.to_stride + size, 0, step->to_size - size);
+        copy_each(strip, size);
+    for (size_t i = 0; size < step->to_size && i < strip.count; i++)
+        memset(strip.to + i * strip.to_stride + size, 0, step->to_size - size);
     return OK;
 }
 
-status step_swap(const struct step *step, struct span span, struct run *run)
+status step_swap(const struct step *step, struct strip strip, struct pass *pass)
 {
-    (void)run;
-    swap_bytes(&span, step->to_size);
+    (void)pass;
+    swap_bytes(&strip, step->to_size);
     return OK;
 }
 
 status raise_exception(bool *handled, H5T_conv_except_t kind, const struct step *step,
-                       struct span value, const struct run *run)
+                       struct strip value, const struct pass *pass)
 {
-    const struct convert_context *context = run->context;
+    const struct convert_context *context = pass->context;
     H5T_conv_ret_t answer = H5T_CONV_UNHANDLED;
     struct converter_call call = {.to = step->to, .from = step->from, .values = value.to};
     if (context->on_exception)
@@ -76,13 +76,13 @@ static size_t string_length(const struct type *type, const uint8_t *text)
     return length;
 }
 
-status step_string(const struct step *step, struct span span, struct run *run)
+status step_string(const struct step *step, struct strip strip, struct pass *pass)
 {
-    (void)run;
+    (void)pass;
     H5T_str_t pad = step->to->atom.string_pad;
     size_t room = step->to_size - (pad == H5T_STR_NULLTERM);
-    for (size_t i = 0; i < span.count; i++) {
-        struct span value = span_part(span, i, 1);
+    for (size_t i = 0; i < strip.count; i++) {
+        struct strip value = strip_part(strip, i, 1);
         size_t length = min_u64(string_length(step->from, value.from), room);
         memcpy(value.to, value.from, length);
         memset(value.to + length, pad == H5T_STR_SPACEPAD ? ' ' : 0, step->to_size - length);
@@ -96,12 +96,12 @@ static inline bool same_value(const uint8_t *a, const uint8_t *b, size_t size)
 }
 
 static inline __attribute__((always_inline)) status
-convert_enum(const struct step *step, struct span span, struct run *run, size_t to_size)
+convert_enum(const struct step *step, struct strip strip, struct pass *pass, size_t to_size)
 {
     const struct enum_map *map = step->names;
     size_t from_size = step->from_size;
-    for (size_t i = 0; i < span.count; i++) {
-        struct span value = span_part(span, i, 1);
+    for (size_t i = 0; i < strip.count; i++) {
+        struct strip value = strip_part(strip, i, 1);
         const struct member *member = map->by_low_byte[value.from[map->low_byte_at]];
         if (from_size > 1 && (!member || !same_value(member->value, value.from, from_size)))
             member = type_member_valued(step->from, value.from);
@@ -111,7 +111,7 @@ convert_enum(const struct step *step, struct span span, struct run *run, size_t 
             continue;
         }
         bool handled;
-        TRY(raise_exception(&handled, H5T_CONV_EXCEPT_RANGE_HI, step, value, run));
+        TRY(raise_exception(&handled, H5T_CONV_EXCEPT_RANGE_HI, step, value, pass));
         if (!handled)
             memset(value.to, 0xff, to_size);
     }
@@ -119,15 +119,15 @@ convert_enum(const struct step *step, struct span span, struct run *run, size_t 
 }
 
 /* A value with no name in both types becomes all ones. */
-status step_enum(const struct step *step, struct span span, struct run *run)
+status step_enum(const struct step *step, struct strip strip, struct pass *pass)
 {
     if (step->to_size == sizeof(int))
-        return convert_enum(step, span, run, sizeof(int));
-    return step->to_size == 1 ? convert_enum(step, span, run, 1)
-                              : convert_enum(step, span, run, step->to_size);
+        return convert_enum(step, strip, pass, sizeof(int));
+    return step->to_size == 1 ? convert_enum(step, strip, pass, 1)
+                              : convert_enum(step, strip, pass, step->to_size);
 }
 
-status step_inner(const struct step *step, struct span span, struct run *run)
+status step_inner(const struct step *step, struct strip strip, struct pass *pass)
 {
-    return run_steps(step->inner, span, run);
+    return run_steps(step->inner, strip, pass);
 }

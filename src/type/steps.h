@@ -6,19 +6,19 @@
 #include "type/services.h"
 
 /* `count` values, each a stride after the last. */
-struct span {
+struct strip {
     uint8_t *to;
     const uint8_t *from;
     size_t to_stride, from_stride, count;
 };
 
 /* The `count` values that start at value `first`. */
-static inline struct span span_part(struct span span, size_t first, size_t count)
+static inline struct strip strip_part(struct strip strip, size_t first, size_t count)
 {
-    span.to += first * span.to_stride;
-    span.from += first * span.from_stride;
-    span.count = count;
-    return span;
+    strip.to += first * strip.to_stride;
+    strip.from += first * strip.from_stride;
+    strip.count = count;
+    return strip;
 }
 
 /* A destination value in memory that was given a block of its own. */
@@ -29,7 +29,7 @@ struct allocation {
 };
 
 /* The state of one conversion_run. */
-struct run {
+struct pass {
     const struct convert_context *context; /* Never NULL. */
     VECTOR(struct allocation) allocations; /* To undo after a failure. */
 };
@@ -60,8 +60,8 @@ MUST_CHECK status registered_run(const struct registered *registered, uint8_t *v
                                  hid_t list);
 
 struct step;
-typedef status step_function(const struct step *step, struct span span, struct run *run);
-typedef void number_loop(const struct span *span);
+typedef status step_function(const struct step *step, struct strip strip, struct pass *pass);
+typedef void number_loop(const struct strip *strip);
 
 struct step {
     step_function *convert;
@@ -90,10 +90,11 @@ static inline struct step *sole_step(const struct conversion *plan)
     return whole ? step : NULL;
 }
 
-MUST_CHECK status run_steps(const struct conversion *conversion, struct span span, struct run *run);
+MUST_CHECK status run_steps(const struct conversion *conversion, struct strip strip,
+                            struct pass *pass);
 
 /* A run of its own, whose allocations are undone if it fails. */
-MUST_CHECK status run_whole(const struct conversion *conversion, struct span span,
+MUST_CHECK status run_whole(const struct conversion *conversion, struct strip strip,
                             const struct convert_context *context);
 
 step_function step_copy;      /* Copies what fits, and zeroes the rest of the destination. */
@@ -108,7 +109,7 @@ step_function step_registered;
 
 /* Asks the caller's callback about one value. *handled says whether it stored a result. */
 MUST_CHECK status raise_exception(bool *handled, H5T_conv_except_t kind, const struct step *step,
-                                  struct span value, const struct run *run);
+                                  struct strip value, const struct pass *pass);
 
 /* Frees what a failed run allocated. */
-void undo_allocations(const struct run *run);
+void undo_allocations(const struct pass *pass);

@@ -7,7 +7,7 @@
 #include "type/steps.h"
 
 /* One value, wherever it came from. */
-struct sequence {
+struct contents {
     const uint8_t *elements;
     size_t count;
     bool is_null;
@@ -37,17 +37,17 @@ static hvl_t load_pointer(const struct type *type, const uint8_t *value)
     return loaded;
 }
 
-static struct sequence read_memory(const struct type *type, const uint8_t *value)
+static struct contents read_memory(const struct type *type, const uint8_t *value)
 {
     hvl_t loaded = load_pointer(type, value);
     if (!loaded.p)
-        return (struct sequence){.is_null = true};
+        return (struct contents){.is_null = true};
     if (type->class == H5T_STRING)
-        return (struct sequence){loaded.p, strlen(loaded.p), false};
-    return (struct sequence){loaded.p, loaded.len, loaded.len == 0};
+        return (struct contents){loaded.p, strlen(loaded.p), false};
+    return (struct contents){loaded.p, loaded.len, loaded.len == 0};
 }
 
-static status read_file(struct sequence *out, const struct type *type, const uint8_t *value,
+static status read_file(struct contents *out, const struct type *type, const uint8_t *value,
                         const struct convert_context *context)
 {
     struct cursor c = cursor_over(value, type->size);
@@ -55,7 +55,7 @@ static status read_file(struct sequence *out, const struct type *type, const uin
     size_t count = cursor_u32(&c);
     id.address = cursor_uint(&c, type->offset_width);
     id.index = cursor_u32(&c);
-    *out = (struct sequence){.is_null = id.address == 0};
+    *out = (struct contents){.is_null = id.address == 0};
     if (out->is_null || count == 0)
         return OK;
 
@@ -65,12 +65,12 @@ static status read_file(struct sequence *out, const struct type *type, const uin
     REQUIRE(count <= stored.size / type->base->size, E_CORRUPT,
             "a variable-length value of %zu elements has only %zu bytes in the heap", count,
             stored.size);
-    *out = (struct sequence){stored.data, count, false};
+    *out = (struct contents){stored.data, count, false};
     return OK;
 }
 
-static status convert_elements(const struct step *step, uint8_t *to, struct sequence source,
-                               struct run *run)
+static status convert_elements(const struct step *step, uint8_t *to, struct contents source,
+                               struct pass *pass)
 {
     const struct type *element = step->to->base;
     if (source.count == 0)
@@ -81,12 +81,12 @@ static status convert_elements(const struct step *step, uint8_t *to, struct sequ
     }
     if (step->inner->needs_caller || type_contains(element, H5T_COMPOUND))
         memset(to, 0, source.count * element->size); /* For padding and unmatched members. */
-    struct span span = {to, source.elements, element->size, step->from->base->size, source.count};
-    return run_steps(step->inner, span, run);
+    struct strip strip = {to, source.elements, element->size, step->from->base->size, source.count};
+    return run_steps(step->inner, strip, pass);
 }
 
-static status write_memory(const struct step *step, uint8_t *value, struct sequence source,
-                           struct run *run)
+static status write_memory(const struct step *step, uint8_t *value, struct contents source,
+                           struct pass *pass)
 {
     bool is_string = step->to->class == H5T_STRING;
     memset(value, 0, step->to_size);
@@ -95,10 +95,10 @@ static status write_memory(const struct step *step, uint8_t *value, struct seque
 
     size_t size;
     REQUIRE_MEMORY(checked_mul(&size, source.count, step->to->base->size));
-    TRY(VECTOR_RESERVE(&run->allocations, run->allocations.count + 1));
-    uint8_t *block = allocate(run->context, size + is_string);
+    TRY(VECTOR_RESERVE(&pass->allocations, pass->allocations.count + 1));
+    uint8_t *block = allocate(pass->context, size + is_string);
     REQUIRE_MEMORY(block);
-    run->allocations.items[run->allocations.count++] =
+    pass->allocations.items[pass->allocations.count++] =
         (struct allocation){block, value, step->to_size};
     if (is_string) {
         block[size] = '\0';
@@ -106,13 +106,13 @@ static status write_memory(const struct step *step, uint8_t *value, struct seque
     } else {
         memcpy(value, &(hvl_t){source.count, block}, sizeof(hvl_t));
     }
-    return convert_elements(step, block, source, run);
+    return convert_elements(step, block, source, pass);
 }
 
-static status write_file(const struct step *step, uint8_t *value, struct sequence source,
-                         struct buffer *converted, struct run *run)
+static status write_file(const struct step *step, uint8_t *value, struct contents source,
+                         struct buffer *converted, struct pass *pass)
 {
-    const struct convert_context *context = run->context;
+    const struct convert_context *context = pass->context;
     if (source.is_null) {
         memset(value, 0, step->to_size);
         return OK;
@@ -124,7 +124,7 @@ static status write_file(const struct step *step, uint8_t *value, struct sequenc
                            source.count * step->to->base->size};
     if (step->inner) {
         TRY(buffer_reset(converted, stored.size));
-        TRY(convert_elements(step, converted->data, source, run));
+        TRY(convert_elements(step, converted->data, source, pass));
         stored = buffer_bytes(converted);
     }
     struct heap_id id;
@@ -136,7 +136,7 @@ static status write_file(const struct step *step, uint8_t *value, struct sequenc
     return OK;
 }
 
-status step_variable(const struct step *step, struct span span, struct run *run)
+status step_variable(const struct step *step, struct strip strip, struct pass *pass)
 {
     CLEANUP(buffer_free) struct buffer fetched = {0};
     CLEANUP(buffer_free) struct buffer converted = {0};
@@ -147,33 +147,34 @@ status step_variable(const struct step *step, struct span span, struct run *run)
         from_file &&
         (to_file || (step->from->base->uses_heap || conversion_needs_caller(step->inner)));
 
-    for (size_t i = 0; i < span.count; i++) {
-        struct span value = span_part(span, i, 1);
-        struct sequence source;
+    for (size_t i = 0; i < strip.count; i++) {
+        struct strip value = strip_part(strip, i, 1);
+        struct contents source;
         if (from_file)
-            TRY(read_file(&source, step->from, value.from, run->context));
+            TRY(read_file(&source, step->from, value.from, pass->context));
         else
             source = read_memory(step->from, value.from);
         if (must_copy && source.count > 0) {
             TRY(buffer_reset(&fetched, source.count * step->from->base->size));
             source.elements = memcpy(fetched.data, source.elements, fetched.size);
         }
-        TRY(to_file ? write_file(step, value.to, source, &converted, run)
-                    : write_memory(step, value.to, source, run));
+        TRY(to_file ? write_file(step, value.to, source, &converted, pass)
+                    : write_memory(step, value.to, source, pass));
     }
     return OK;
 }
 
-status step_reference(const struct step *step, struct span span, struct run *run)
+status step_reference(const struct step *step, struct strip strip, struct pass *pass)
 {
     bool in_memory = !step->to->in_file;
-    TRY(VECTOR_RESERVE(&run->allocations, run->allocations.count + (in_memory ? span.count : 0)));
-    for (size_t i = 0; i < span.count; i++) {
-        struct span value = span_part(span, i, 1);
+    TRY(VECTOR_RESERVE(&pass->allocations,
+                       pass->allocations.count + (in_memory ? strip.count : 0)));
+    for (size_t i = 0; i < strip.count; i++) {
+        struct strip value = strip_part(strip, i, 1);
         TRY(type_services.reference_convert(step->to, value.to, step->from, value.from,
-                                            run->context));
+                                            pass->context));
         if (in_memory)
-            run->allocations.items[run->allocations.count++] =
+            pass->allocations.items[pass->allocations.count++] =
                 (struct allocation){NULL, value.to, step->to_size};
     }
     return OK;
@@ -186,12 +187,12 @@ static void destroy_reference(uint8_t *value)
 }
 
 /* Newest first, since an inner value lies in the block of the one around it. */
-void undo_allocations(const struct run *run)
+void undo_allocations(const struct pass *pass)
 {
-    for (size_t i = run->allocations.count; i-- > 0;) {
-        const struct allocation *allocation = &run->allocations.items[i];
+    for (size_t i = pass->allocations.count; i-- > 0;) {
+        const struct allocation *allocation = &pass->allocations.items[i];
         if (allocation->block)
-            release(run->context, allocation->block);
+            release(pass->context, allocation->block);
         else
             destroy_reference(allocation->value);
         memset(allocation->value, 0, allocation->value_size);

@@ -16,7 +16,7 @@ samples := tests/corpus/samples.c tests/corpus/settings.c
 
 # What never sees a file's bytes is built the quickest way.
 unreached := src/team/% src/storage/mpiio% src/api/unsupported% src/api/plist% src/api/error_% \
-    src/filter/deflate_% src/filter/survey.o
+    src/filter/deflate_% src/filter/byte_survey.o
 options := -O1 $(sanitize) -fsanitize=fuzzer-no-link
 $(filter $(unreached),$(library)): options := -O0
 $(walker): options := -O1 $(sanitize)

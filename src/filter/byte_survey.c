@@ -1,4 +1,4 @@
-#include "filter/survey.h"
+#include "filter/byte_survey.h"
 
 #include <pthread.h>
 
@@ -35,7 +35,7 @@ static void fill_count_log(void)
 }
 
 /* Adds a region's entropy and runs to `sum`, and its sampled bytes to `totals`. */
-static void sample_region(struct survey *sum, uint16_t totals[256], struct bytes region)
+static void sample_region(struct byte_survey *sum, uint16_t totals[256], struct bytes region)
 {
     size_t pieces = min_u64(region.size / PIECE_SIZE, MAX_PIECES), stride = region.size / pieces;
     uint16_t counts[256] = {0};
@@ -162,12 +162,12 @@ static float at_most(float value, float limit)
     return value < limit ? value : limit;
 }
 
-struct survey survey_bytes(struct bytes in, size_t size)
+struct byte_survey survey_bytes(struct bytes in, size_t size)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     (void)pthread_once(&once, fill_count_log); /* It has no way to fail. */
 
-    struct survey survey = {0};
+    struct byte_survey survey = {0};
     uint16_t totals[256] = {0};
     size_t regions = min_u64(divide_up(size, REGION_SIZE), MAX_REGIONS), stride = size / regions;
     for (size_t i = 0; i < regions; i++)

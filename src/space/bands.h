@@ -8,24 +8,24 @@
 #include "space/select.h"
 
 /* The most intervals that one operation may make, which take 4 GiB. */
-#define SPANS_MAX ((uint64_t)1 << 27)
+#define BANDS_MAX ((uint64_t)1 << 27)
 
 /* From `start` up to but not including `end`. */
 struct interval {
     uint64_t start, end;
 };
 
-struct span {
+struct band {
     uint64_t start, end;
-    uint64_t blocks_before; /* Below the earlier spans of this node. */
-    struct spans *below;
+    uint64_t blocks_before; /* Below the earlier bands of this node. */
+    struct bands *below;
 };
 
-struct spans {
+struct bands {
     size_t references;
     size_t count; /* Zero only in the node below the last dimension, which is one element. */
     uint64_t elements, blocks;
-    struct span items[];
+    struct band items[];
 };
 
 static inline uint64_t slab_end(struct slab slab)
@@ -51,36 +51,36 @@ static inline bool operator_keeps(H5S_seloper_t op, bool in_first, bool in_secon
     return op == H5S_SELECT_NOTB ? in_first : op != H5S_SELECT_AND && in_second;
 }
 
-struct spans *spans_retain(struct spans *spans);
-void spans_release(struct spans *spans);
+struct bands *bands_retain(struct bands *bands);
+void bands_release(struct bands *bands);
 
-static inline void spans_release_pointee(struct spans **spans)
+static inline void bands_release_pointee(struct bands **bands)
 {
-    spans_release(*spans);
+    bands_release(*bands);
 }
 
-#define AUTO_SPANS __attribute__((cleanup(spans_release_pointee)))
+#define AUTO_BANDS __attribute__((cleanup(bands_release_pointee)))
 
 /* E_LIMIT if a regular hyperslab is too large to be spelt out. */
-MUST_CHECK status spans_check_slabs(const struct slab slabs[], unsigned rank);
+MUST_CHECK status bands_check_slabs(const struct slab slabs[], unsigned rank);
 
 /* Folds `count` regular hyperslabs, none empty, with H5S_SELECT_OR or H5S_SELECT_XOR. */
-MUST_CHECK status spans_of_slabs(struct spans **out, const struct slab slabs[], size_t count,
+MUST_CHECK status bands_of_slabs(struct bands **out, const struct slab slabs[], size_t count,
                                  unsigned rank, H5S_seloper_t op);
 
-MUST_CHECK status spans_combine(struct spans **out, struct spans *a, H5S_seloper_t op,
-                                struct spans *b);
+MUST_CHECK status bands_combine(struct bands **out, struct bands *a, H5S_seloper_t op,
+                                struct bands *b);
 
 /* A copy with `amounts` subtracted from its coordinates, which must stay in range. */
-MUST_CHECK status spans_move_back(struct spans **out, struct spans *spans, const int64_t amounts[]);
+MUST_CHECK status bands_move_back(struct bands **out, struct bands *bands, const int64_t amounts[]);
 
 /* These take a set that is not empty. */
 
 /* Whether the set is a regular hyperslab. `slabs` may be overwritten even if it is not. */
-bool spans_as_slabs(struct slab slabs[], const struct spans *spans);
+bool bands_as_slabs(struct slab slabs[], const struct bands *bands);
 
 /* Widens `bounds` to take in the set. */
-void spans_widen(struct interval bounds[], const struct spans *spans);
+void bands_widen(struct interval bounds[], const struct bands *bands);
 
-bool spans_touch(const struct spans *spans, const struct interval box[]);
-void spans_block(uint64_t first[], uint64_t last[], const struct spans *spans, uint64_t index);
+bool bands_touch(const struct bands *bands, const struct interval box[]);
+void bands_block(uint64_t first[], uint64_t last[], const struct bands *bands, uint64_t index);
