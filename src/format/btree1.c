@@ -6,6 +6,7 @@
 #include "base/buffer.h"
 #include "base/checked.h"
 #include "format/btree_plan.h"
+#include "format/field.h"
 
 enum { NODE_PREFIX = 8, ANY_LEVEL = INT_MAX };
 
@@ -42,15 +43,9 @@ size_t btree1_record_size(const struct btree1 *tree)
     return tree->key_size + tree->medium->widths.offset;
 }
 
-static uint64_t address_at(const struct btree1 *tree, const uint8_t *field)
-{
-    struct cursor c = cursor_over(field, tree->medium->widths.offset);
-    return cursor_addr(&c, c.size);
-}
-
 uint64_t btree1_child(const struct btree1 *tree, const uint8_t *record)
 {
-    return address_at(tree, record + tree->key_size);
+    return field_get_address(record + tree->key_size, tree->medium->widths.offset);
 }
 
 static size_t records_start(const struct btree1 *tree)
@@ -305,7 +300,7 @@ static status meet(uint64_t *address, const struct btree1 *tree, const struct pi
     }
     size_t width = tree->medium->widths.offset;
     size_t field = side == LEFT ? 0 : width;
-    if (address_at(tree, node.siblings + field) == beyond)
+    if (field_get_address(node.siblings + field, width) == beyond)
         return OK;
     return medium_patch(tree->medium, PATCH_TIDY, *address + NODE_PREFIX + field, &beyond, width);
 }

@@ -5,7 +5,6 @@
 #include "base/checked.h"
 #include "format/btree_plan.h"
 #include "format/checked_block.h"
-#include "format/checksum.h"
 #include "format/field.h"
 
 enum {
@@ -89,6 +88,15 @@ status btree2_open(struct btree2 *out, struct medium *medium, uint64_t address,
             "B-tree header at address %" PRIu64 " counts more records than there is room for",
             address);
     *out = tree;
+    return OK;
+}
+
+status btree2_open_sized(struct btree2 *out, struct medium *medium, uint64_t address,
+                         enum btree2_type type, size_t record_size)
+{
+    TRY(btree2_open(out, medium, address, type));
+    REQUIRE(out->shape.record_size == record_size, E_CORRUPT,
+            "B-tree at address %" PRIu64 " has records of the wrong size", address);
     return OK;
 }
 
@@ -286,16 +294,6 @@ static void begin_block(struct buffer *image, const char *signature, const struc
     buffer_put_uint(image, tree->shape.type, 1);
 }
 
-static status write_block(uint64_t *address, struct medium *medium, struct buffer *image,
-                          size_t size)
-{
-    buffer_put_checksum(image, 0);
-    buffer_put_zeros(image, size - image->size);
-    TRY(buffer_status(image));
-    TRY(medium_allocate(address, medium, size, false));
-    return medium_write(medium, *address, image->data, size);
-}
-
 /* Writes the drafts at and below a node, and fills in what their parents say of them. */
 static status write_drafts(struct btree_node *node, const struct btree2 *tree, unsigned depth,
                            struct buffer *image)
@@ -319,7 +317,7 @@ static status write_drafts(struct btree_node *node, const struct btree2 *tree, u
         buffer_put_uint(image, child->records, level.count_width);
         buffer_put_uint(image, child->total, level.total_width);
     }
-    return write_block(&node->address, tree->medium, image, tree->shape.node_size);
+    return checked_block_write(&node->address, tree->medium, image, tree->shape.node_size);
 }
 
 static status write_header(uint64_t *address, const struct btree2 *tree,
@@ -338,7 +336,7 @@ static status write_header(uint64_t *address, const struct btree2 *tree,
     buffer_put_uint(image, root->address, widths.offset);
     buffer_put_uint(image, root->records, 2);
     buffer_put_uint(image, root->total, widths.length);
-    return write_block(address, tree->medium, image, header_size(tree->medium));
+    return checked_block_write(address, tree->medium, image, header_size(tree->medium));
 }
 
 status btree2_update(uint64_t *address, const struct btree2 *tree, struct btree_change *changes,

@@ -7,7 +7,6 @@ enum btree2_type {
     BTREE2_HUGE_INDIRECT = 1,
     BTREE2_HUGE_INDIRECT_FILTERED = 2,
     BTREE2_HUGE_DIRECT = 3,
-    BTREE2_HUGE_DIRECT_FILTERED = 4,
     BTREE2_LINK_NAME = 5,
     BTREE2_LINK_ORDER = 6,
     BTREE2_SHARED_MESSAGE = 7,
@@ -26,6 +25,12 @@ struct btree2_shape {
     uint32_t node_size;
     uint8_t split_percent, merge_percent;
 };
+
+static inline struct btree2_shape btree2_usual_shape(enum btree2_type type, size_t record_size)
+{
+    return (struct btree2_shape){type, (uint16_t)record_size, BTREE2_NODE_SIZE,
+                                 BTREE2_SPLIT_PERCENT, BTREE2_MERGE_PERCENT};
+}
 
 /* A reference to a node. */
 struct btree2_child {
@@ -49,6 +54,10 @@ struct btree2 btree2_new(struct medium *medium, struct btree2_shape shape);
 /* A tree of another type is E_CORRUPT. The caller checks that shape.record_size suits the type. */
 MUST_CHECK status btree2_open(struct btree2 *out, struct medium *medium, uint64_t address,
                               enum btree2_type type);
+
+/* The same, and checks that its records have the size. */
+MUST_CHECK status btree2_open_sized(struct btree2 *out, struct medium *medium, uint64_t address,
+                                    enum btree2_type type, size_t record_size);
 
 static inline uint64_t btree2_count(const struct btree2 *tree)
 {

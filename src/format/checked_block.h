@@ -1,6 +1,7 @@
 /* The frame that the newer structures share: a signature, version 0, fields, and a checksum. */
 #pragma once
 
+#include "base/buffer.h"
 #include "storage/medium.h"
 
 /* Reads and checks `size` bytes, checksum included. The cursor spans them all, and stands after the
@@ -8,8 +9,12 @@
 MUST_CHECK status checked_block_read(struct cursor *out, struct medium *medium, uint64_t address,
                                      size_t size, const char signature[static 4], const char *what);
 
-/* The fewest bytes that hold a value. */
-static inline unsigned width_of(uint64_t value)
-{
-    return (unsigned)(63 - __builtin_clzll(value | 1)) / 8 + 1;
-}
+/* The same for a structure that has no version after its signature. */
+MUST_CHECK status checked_block_read_unversioned(struct cursor *out, struct medium *medium,
+                                                 uint64_t address, size_t size,
+                                                 const char signature[static 4], const char *what);
+
+/* Ends the image with its checksum, pads it to `size` bytes, and adds it to the batch at a fresh
+ * *address. */
+MUST_CHECK status checked_block_write(uint64_t *address, struct medium *medium,
+                                      struct buffer *image, size_t size);

@@ -7,7 +7,6 @@
 #include "base/checked.h"
 #include "format/btree1.h"
 #include "format/btree2.h"
-#include "format/checked_block.h"
 #include "format/field.h"
 
 enum { OLD_SIZE_WIDTH = 4 };
@@ -15,8 +14,7 @@ enum { OLD_SIZE_WIDTH = 4 };
 struct tree {
     const struct chunk_index *index;
     struct chunk_records records;
-    bool is_old;
-    struct btree1 old;
+    struct btree1 old; /* One of the two is in use. */
     struct btree2 new;
 };
 
@@ -55,8 +53,7 @@ static status tree_open(struct tree *tree, const struct chunk_index *index)
     const struct layout *layout = index->layout;
     *tree = (struct tree){.index = index, .records.chunk_bytes = layout_chunk_bytes(layout)};
     struct chunk_records *records = &tree->records;
-    tree->is_old = is_old(index);
-    if (tree->is_old) {
+    if (is_old(index)) {
         tree->old =
             btree1_of_chunks(index->medium, layout->address, layout->rank, layout->element_size);
         records->size = btree1_record_size(&tree->old);
@@ -125,7 +122,7 @@ static status move_finger(struct chunk_index *index, const uint64_t key[])
     TRY(tree_open(&tree, index));
     struct key_field field = {tree.records.coords_start, index->layout->rank};
     struct btree_order order = {order_by_key, &field};
-    if (tree.is_old)
+    if (is_old(index))
         TRY(btree1_find_chunk_leaf(&finger->leaf, &tree.old, key, order));
     else
         TRY(btree2_find_leaf(&finger->leaf, &tree.new, key, order));
@@ -184,7 +181,7 @@ static status list_record(struct chunk_list *out, const struct tree *tree, const
     uint64_t coords[MAX_RANK];
     memcpy(coords, record + field.start, coords_size(tree->index));
     bool is_sound = !previous || compare_key(coords, previous, field) > 0;
-    for (unsigned d = 0; tree->is_old && d < layout->rank; d++) {
+    for (unsigned d = 0; is_old(tree->index) && d < layout->rank; d++) {
         is_sound &= coords[d] % layout->chunk_dims[d] == 0;
         coords[d] /= layout->chunk_dims[d];
     }
@@ -203,8 +200,8 @@ status chunk_btree_list(struct chunk_list *out, const struct chunk_index *index)
     struct btree1_walk old_walk = {.tree = &tree.old};
     struct btree2_walk new_walk = {.tree = &tree.new};
     for (const uint8_t *record, *previous = NULL;; previous = record) {
-        TRY(tree.is_old ? btree1_walk_next(&record, &old_walk)
-                        : btree2_walk_next(&record, &new_walk));
+        TRY(is_old(index) ? btree1_walk_next(&record, &old_walk)
+                          : btree2_walk_next(&record, &new_walk));
         if (!record)
             return OK;
         TRY(list_record(out, &tree, record, previous));
@@ -306,8 +303,8 @@ status chunk_btree_update(const struct chunk_index *index, const struct chunk_li
     struct key_field field = {tree.records.coords_start, index->layout->rank};
     struct btree_order order = {order_by_key, &field};
     uint64_t address;
-    TRY(tree.is_old ? btree1_update(&address, &tree.old, edits, count, order)
-                    : btree2_update(&address, &tree.new, edits, count, order));
+    TRY(is_old(index) ? btree1_update(&address, &tree.old, edits, count, order)
+                      : btree2_update(&address, &tree.new, edits, count, order));
     for (size_t i = 0; i < count; i++) {
         struct chunk_place before = CHUNK_ABSENT;
         if (edits[i].previous)
@@ -322,5 +319,5 @@ status chunk_btree_destroy(const struct chunk_index *index)
 {
     struct tree tree;
     TRY(tree_open(&tree, index));
-    return tree.is_old ? btree1_destroy(&tree.old) : btree2_destroy(&tree.new);
+    return is_old(index) ? btree1_destroy(&tree.old) : btree2_destroy(&tree.new);
 }

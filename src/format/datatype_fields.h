@@ -3,6 +3,7 @@
 
 #include "base/checked.h"
 #include "format/datatype_message.h"
+#include "format/field.h"
 #include "type/edit.h"
 
 enum {
@@ -49,9 +50,7 @@ static inline unsigned nibble(unsigned flags, unsigned index)
 
 static inline size_t member_offset_width(unsigned version, size_t compound_size)
 {
-    if (version < VERSION_COMPACT)
-        return sizeof(uint32_t);
-    return (size_t)(63 - __builtin_clzll(compound_size)) / 8 + 1;
+    return version < VERSION_COMPACT ? sizeof(uint32_t) : width_of(compound_size);
 }
 
 static inline size_t name_padding(unsigned version, const char *name)

@@ -14,28 +14,14 @@ static uint64_t record_get(const uint8_t *record, struct record_field field)
     return field_get(record + field.position, field.size);
 }
 
-static status open_index(struct btree2 *out, struct medium *medium,
-                         const struct index_layout *layout, uint64_t address)
-{
-    TRY(btree2_open(out, medium, address, layout->type));
-    REQUIRE(out->shape.record_size == layout->size, E_CORRUPT,
-            "B-tree at address %" PRIu64 " has records of the wrong size", address);
-    return OK;
-}
-
-static struct btree2 new_index(struct medium *medium, const struct index_layout *layout)
-{
-    return btree2_new(medium, (struct btree2_shape){layout->type, layout->size, BTREE2_NODE_SIZE,
-                                                    BTREE2_SPLIT_PERCENT, BTREE2_MERGE_PERCENT});
-}
-
 status dense_open(struct dense_storage *out, struct medium *medium,
                   const struct message_family *family, struct dense_addresses addresses)
 {
     out->family = family;
     out->addresses = addresses;
     TRY(fractal_heap_open(&out->heap, medium, addresses.heap, family->by_name.id.size));
-    return open_index(&out->by_name, medium, &family->by_name, addresses.by_name);
+    return btree2_open_sized(&out->by_name, medium, addresses.by_name, family->by_name.type,
+                             family->by_name.size);
 }
 
 void dense_close(struct dense_storage *dense)
@@ -317,10 +303,11 @@ static enum dense_outcome decide(const struct edit *edit, uint64_t least)
 static status open_order_index(struct btree2 *out, const struct dense_storage *dense)
 {
     *out = (struct btree2){0};
+    const struct index_layout *layout = &dense->family->by_order;
     uint64_t address = dense->addresses.by_order;
     return address == ADDR_UNDEF
                ? OK
-               : open_index(out, dense->heap.medium, &dense->family->by_order, address);
+               : btree2_open_sized(out, dense->heap.medium, address, layout->type, layout->size);
 }
 
 static status verify_name_index(struct heap_usage *usage, struct dense_storage *dense)
@@ -396,6 +383,11 @@ status dense_update(enum dense_outcome *outcome, struct dense_storage *dense,
     struct btree2 by_order;
     TRY(open_order_index(&by_order, dense));
     return apply(&edit, by_order.medium ? &by_order : NULL);
+}
+
+static struct btree2 new_index(struct medium *medium, const struct index_layout *layout)
+{
+    return btree2_new(medium, btree2_usual_shape(layout->type, layout->size));
 }
 
 status dense_create(struct dense_addresses *out, struct medium *medium,

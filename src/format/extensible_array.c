@@ -8,6 +8,7 @@
 
 #include "base/checked.h"
 #include "format/checked_block.h"
+#include "format/field.h"
 
 enum { HEADER_FIXED_SIZE = 16, HEADER_LENGTHS = 6, LENGTHS_BEFORE_COUNT = 4 };
 
@@ -17,11 +18,6 @@ struct tier {
     const uint8_t *bitmap;
     struct stretch secondary; /* Empty if there is none. */
 };
-
-static unsigned log2_floor(uint64_t value)
-{
-    return 63 - (unsigned)__builtin_clzll(value);
-}
 
 static bool is_power_of_two(uint64_t value)
 {
@@ -100,8 +96,7 @@ static uint64_t address_at(const struct chunk_array *array, const uint8_t *addre
                            uint64_t index)
 {
     size_t width = array->medium->widths.offset;
-    struct cursor c = cursor_over(addresses + index * width, width);
-    return cursor_addr(&c, width);
+    return field_get_address(addresses + index * width, width);
 }
 
 /* Where a tier's addresses start among those of the index block. */

@@ -1,4 +1,4 @@
-/* Stores little-endian fields in memory that the encoder has already sized. Each call returns the
+/* Little-endian fields in memory that is known to be large enough. Each field_put returns the
  * position after its field. */
 #pragma once
 
@@ -29,6 +29,25 @@ static inline uint64_t field_get(const uint8_t *at, size_t width)
 {
     struct cursor c = cursor_over(at, width);
     return cursor_uint(&c, width);
+}
+
+/* All ones, at any width, is ADDR_UNDEF. */
+static inline uint64_t field_get_address(const uint8_t *at, size_t width)
+{
+    struct cursor c = cursor_over(at, width);
+    return cursor_addr(&c, width);
+}
+
+/* The value is not zero. */
+static inline unsigned log2_floor(uint64_t value)
+{
+    return 63 - (unsigned)__builtin_clzll(value);
+}
+
+/* The fewest bytes that hold a value. */
+static inline unsigned width_of(uint64_t value)
+{
+    return log2_floor(value | 1) / 8 + 1;
 }
 
 static inline bool field_holds(uint64_t value, size_t width)

@@ -35,7 +35,7 @@ uint64_t heap_rows_span(const struct fractal_heap *heap, unsigned rows)
 static unsigned row_at(const struct fractal_heap *heap, uint64_t offset)
 {
     uint64_t first_rows = offset >> (heap->width_bits + heap->start_bits);
-    return first_rows == 0 ? 0 : 64U - (unsigned)__builtin_clzll(first_rows);
+    return first_rows == 0 ? 0 : log2_floor(first_rows) + 1;
 }
 
 /* The number of the child that covers an offset from the start of an indirect block. */

@@ -15,29 +15,21 @@ static bool ids_hold_addresses(const struct fractal_heap *heap)
 
 static struct btree2_shape index_shape(const struct fractal_heap *heap)
 {
-    struct widths widths = heap->medium->widths;
-    struct btree2_shape shape = {BTREE2_HUGE_DIRECT, (uint16_t)(widths.offset + widths.length),
-                                 BTREE2_NODE_SIZE, BTREE2_SPLIT_PERCENT, BTREE2_MERGE_PERCENT};
-    if (fractal_heap_is_filtered(heap)) {
-        shape.type = BTREE2_HUGE_INDIRECT_FILTERED;
-        shape.record_size += (uint16_t)(4 + 2 * widths.length);
-    } else if (!ids_hold_addresses(heap)) {
-        shape.type = BTREE2_HUGE_INDIRECT;
-        shape.record_size += widths.length;
-    }
-    return shape;
+    size_t length = heap->medium->widths.length, place = heap->medium->widths.offset + length;
+    if (fractal_heap_is_filtered(heap))
+        return btree2_usual_shape(BTREE2_HUGE_INDIRECT_FILTERED, place + 4 + 2 * length);
+    return ids_hold_addresses(heap) ? btree2_usual_shape(BTREE2_HUGE_DIRECT, place)
+                                    : btree2_usual_shape(BTREE2_HUGE_INDIRECT, place + length);
 }
 
 static status open_index(struct btree2 *out, const struct fractal_heap *heap)
 {
     struct btree2_shape shape = index_shape(heap);
+    uint64_t address = heap->state.huge_tree;
     *out = btree2_new(heap->medium, shape);
-    if (heap->state.huge_tree != ADDR_UNDEF)
-        TRY(btree2_open(out, heap->medium, heap->state.huge_tree, shape.type));
-    REQUIRE(out->shape.record_size == shape.record_size, E_CORRUPT,
-            "index of huge objects at address %" PRIu64 " has records of the wrong size",
-            out->address);
-    return OK;
+    return address == ADDR_UNDEF
+               ? OK
+               : btree2_open_sized(out, heap->medium, address, shape.type, shape.record_size);
 }
 
 static struct huge_object decode_record(const struct fractal_heap *heap, const uint8_t *record)

@@ -164,7 +164,7 @@ static uint8_t *put_prefix_v2(uint8_t *at, const struct header *header, size_t r
 /* How the messages are divided. */
 struct plan {
     struct message_run inside, outside;
-    size_t room, unused_inside, unused_outside;
+    size_t unused_inside, unused_outside;
     size_t stored_count; /* With the nil and continuation messages. */
 };
 
@@ -172,7 +172,7 @@ static status make_plan(struct plan *plan, const struct header *header, struct w
                         size_t room)
 {
     struct message_run all = leading_run(header, SIZE_MAX);
-    *plan = (struct plan){.inside = all, .room = room, .stored_count = all.count};
+    *plan = (struct plan){.inside = all, .stored_count = all.count};
     if (all.size <= room) {
         plan->unused_inside = room - all.size;
     } else {

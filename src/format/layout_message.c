@@ -4,7 +4,6 @@
 #include <inttypes.h>
 
 #include "base/checked.h"
-#include "format/checked_block.h"
 #include "format/field.h"
 
 enum {

@@ -4,7 +4,7 @@
 
 #include "base/checked.h"
 #include "format/btree2.h"
-#include "format/checksum.h"
+#include "format/checked_block.h"
 #include "format/field.h"
 
 /* The bytes of an index header before its two addresses. */
@@ -24,19 +24,6 @@ static size_t list_size(size_t count)
     return SIGNATURE_BYTES + count * HEAP_RECORD_SIZE + CHECKSUM_BYTES;
 }
 
-/* These two structures have no version after the signature. */
-static status read_block(struct cursor *out, struct medium *medium, struct stretch place,
-                         const char *signature, const char *what)
-{
-    const uint8_t *bytes;
-    TRY(medium_read_verified(&bytes, medium, place.address, place.size, what, checksum_ends_block,
-                             NULL));
-    *out = cursor_over(bytes, place.size);
-    REQUIRE(cursor_match(out, signature), E_CORRUPT,
-            "%s at address %" PRIu64 " has the wrong signature", what, place.address);
-    return OK;
-}
-
 status shared_table_read(struct shared_table *out, struct medium *medium, struct bytes message)
 {
     const char *what = "shared message table";
@@ -47,8 +34,8 @@ status shared_table_read(struct shared_table *out, struct medium *medium, struct
     out->count = cursor_u8(&c);
     REQUIRE(!c.overrun && version == 0 && out->count <= SHARED_INDEXES_MAX, E_CORRUPT,
             "%s message is damaged", what);
-    TRY(read_block(&c, medium, (struct stretch){out->address, table_size(out->count, widths)},
-                   "SMTB", what));
+    TRY(checked_block_read_unversioned(&c, medium, out->address, table_size(out->count, widths),
+                                       "SMTB", what));
     for (struct shared_index *index = out->indexes; index < out->indexes + out->count; index++) {
         version = cursor_u8(&c);
         REQUIRE(version == 0, E_UNSUPPORTED, "%s at address %" PRIu64 " has the unknown version %u",
@@ -87,16 +74,6 @@ const struct shared_index *shared_table_find(const struct shared_table *table, u
     return NULL;
 }
 
-static status write_block(uint64_t *address, struct medium *medium, struct buffer *image,
-                          size_t size)
-{
-    buffer_put_checksum(image, 0);
-    buffer_put_zeros(image, size - image->size);
-    TRY(buffer_status(image));
-    TRY(medium_allocate(address, medium, size, false));
-    return medium_write(medium, *address, image->data, size);
-}
-
 static status write_table(struct header *extension, struct medium *medium,
                           struct shared_table *table)
 {
@@ -115,7 +92,8 @@ static status write_table(struct header *extension, struct medium *medium,
         buffer_put_uint(&image, index->address, width);
         buffer_put_uint(&image, index->heap, width);
     }
-    TRY(write_block(&table->address, medium, &image, table_size(table->count, medium->widths)));
+    TRY(checked_block_write(&table->address, medium, &image,
+                            table_size(table->count, medium->widths)));
     uint8_t body[2 + sizeof(uint64_t)] = {0};
     field_put(field_put(body + 1, table->address, width), table->count, 1);
     return header_set(extension, (struct message){.type = MESSAGE_SHARED_TABLE,
@@ -161,8 +139,8 @@ static status read_list(record_list *out, const struct shared_index *index, stru
     REQUIRE(index->count <= index->max_list, E_CORRUPT, "%s at address %" PRIu64 " is overfull",
             what, index->address);
     struct cursor c;
-    TRY(read_block(&c, medium, (struct stretch){index->address, list_size(index->count)}, "SMLI",
-                   what));
+    TRY(checked_block_read_unversioned(&c, medium, index->address, list_size(index->count), "SMLI",
+                                       what));
     for (size_t i = 0; i < index->count; i++)
         TRY(VECTOR_PUSH(out, (struct btree_change){.record = cursor_take(&c, HEAP_RECORD_SIZE)}));
     return OK;
@@ -176,9 +154,7 @@ static status read_records(record_list *out, struct btree2 *tree, const struct s
         return OK;
     if (!index->is_tree)
         return read_list(out, index, medium);
-    TRY(btree2_open(tree, medium, index->address, BTREE2_SHARED_MESSAGE));
-    REQUIRE(tree->shape.record_size == HEAP_RECORD_SIZE, E_CORRUPT,
-            "B-tree at address %" PRIu64 " has records of the wrong size", tree->address);
+    TRY(btree2_open_sized(tree, medium, index->address, BTREE2_SHARED_MESSAGE, HEAP_RECORD_SIZE));
     struct btree2_walk walk = {.tree = tree};
     for (const uint8_t *record;;) {
         TRY(btree2_walk_next(&record, &walk));
@@ -262,7 +238,7 @@ static status prune_index(struct shared_index *index, struct medium *medium)
     buffer_put(&image, "SMLI", SIGNATURE_BYTES);
     VECTOR_EACH (change, &kept)
         buffer_put(&image, change->record, HEAP_RECORD_SIZE);
-    return write_block(&index->address, medium, &image, list_size(index->max_list));
+    return checked_block_write(&index->address, medium, &image, list_size(index->max_list));
 }
 
 status shared_table_prune(bool *changed, struct header *extension, struct medium *medium)

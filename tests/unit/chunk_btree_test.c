@@ -5,7 +5,7 @@
 #include "base/checked.h"
 #include "format/btree1.h"
 #include "format/btree2.h"
-#include "format/checked_block.h"
+#include "format/field.h"
 
 struct setup {
     bool modern, filtered;
