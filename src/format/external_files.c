@@ -9,7 +9,7 @@ enum { VERSION = 1, NAME_ALIGNMENT = 8, NAMES_BYTES_MAX = 16 * MIB };
 
 static size_t heap_prefix_size(struct widths widths)
 {
-    return round_up(8 + 2 * (size_t)widths.length + widths.offset, NAME_ALIGNMENT);
+    return round_up(local_heap_prefix_size(widths), NAME_ALIGNMENT);
 }
 
 static size_t padded_size(const char *name)
@@ -62,24 +62,23 @@ status external_files_encode(struct buffer *out, struct external_files files, ui
 static status read_names(struct bytes *out, uint64_t address, struct medium *medium,
                          struct pool *pool)
 {
-    uint8_t prefix[32];
     uint64_t stored;
     TRY(storage_size(&stored, medium->storage));
-    REQUIRE(address < stored, E_CORRUPT, "it lies past the end of the file");
+    REQUIRE(address < stored, E_CORRUPT,
+            "local heap at address %" PRIu64 " lies past the end of the file", address);
+    uint8_t prefix[LOCAL_HEAP_PREFIX_MAX];
+    struct local_heap heap;
     TRY(medium_read_uncached(medium, address, prefix, sizeof prefix));
-    struct cursor c = cursor_over(prefix, sizeof prefix);
-    bool is_heap = cursor_match(&c, "HEAP") && cursor_u32(&c) == 0;
-    uint64_t size = cursor_uint(&c, medium->widths.length);
-    (void)cursor_take(&c, medium->widths.length);
-    uint64_t data = cursor_addr(&c, medium->widths.offset);
-    REQUIRE(is_heap, E_CORRUPT, "it has a wrong signature");
-    REQUIRE(size <= NAMES_BYTES_MAX && size <= stored && data <= stored - size, E_CORRUPT,
-            "it passes the end of the file");
+    TRY(local_heap_decode(&heap, medium, address, prefix, stored));
+    size_t size = heap.data.size;
+    REQUIRE(size > 0 && size <= NAMES_BYTES_MAX, E_CORRUPT,
+            "local heap at address %" PRIu64 " cannot have %zu bytes of names", address, size);
+
     uint8_t *names = pool_alloc(pool, size + 1);
     REQUIRE_MEMORY(names);
     names[size] = '\0';
     *out = (struct bytes){names, size};
-    return medium_read_uncached(medium, data, names, size);
+    return medium_read_uncached(medium, heap.data.address, names, size);
 }
 
 status external_files_decode(struct external_files *out, struct bytes body, struct medium *medium,
@@ -96,7 +95,7 @@ status external_files_decode(struct external_files *out, struct bytes body, stru
                 count <= slots,
             E_CORRUPT, "the external files message is damaged");
     struct bytes names;
-    TRY_IN(read_names(&names, heap, medium, pool), "local heap at address %" PRIu64, heap);
+    TRY(read_names(&names, heap, medium, pool));
     struct external_part *files = pool_alloc(pool, count * sizeof *files);
     REQUIRE_MEMORY(files);
     for (size_t i = 0; i < count; i++) {

@@ -105,9 +105,7 @@ status file_space_take_up(struct medium *medium, const struct space_record *reco
 {
     for (size_t i = 0; i < FILE_SPACE_MANAGERS; i++) {
         struct space_manager manager;
-        TRY(space_manager_read(&manager, medium, record->managers[i]));
-        REQUIRE(manager.address == ADDR_UNDEF || manager.client == SPACE_OF_FILE, E_CORRUPT,
-                "free-space manager at address %" PRIu64 " is not the file's", manager.address);
+        TRY(space_manager_read_of_file(&manager, medium, record->managers[i]));
         for (enum file_section type = SECTION_SIMPLE; type <= SECTION_LARGE; type++)
             TRY(release_sections(medium, &manager, type));
         TRY(space_manager_destroy(&manager, medium));
@@ -223,7 +221,7 @@ status file_space_find_trailer(uint64_t *out, struct medium *medium)
     struct space_manager manager;
     AUTO_FREE stretch_list sections = {0};
     /* The list names its header's address, so a file stored as data cannot pass for a trailer. */
-    if (space_manager_read(&manager, medium, address) != OK || manager.client != SPACE_OF_FILE ||
+    if (space_manager_read_of_file(&manager, medium, address) != OK ||
         manager.expand_percent != TRAILER_MARK ||
         manager.list + manager.list_allocated != address ||
         space_manager_sections(&sections, &manager, medium, SECTION_SIMPLE) != OK ||

@@ -53,29 +53,29 @@ status heap_space_replace(struct heap_space_image *patch, struct heap_update *up
     struct medium *medium = heap->medium;
     struct space_manager old;
     TRY(read_manager(&old, heap));
-    struct space_manager new = {.address = old.address,
-                                .client = SPACE_OF_HEAP,
-                                .largest_allowed = (uint64_t)1 << heap->direct_bits,
-                                .offset_bits = heap->offset_bits,
-                                .expand_percent = SPACE_EXPAND_PERCENT};
-    new.list_allocated = space_manager_list_bound(&new, 1, medium->widths);
+    struct space_manager fresh = {.address = old.address,
+                                  .client = SPACE_OF_HEAP,
+                                  .largest_allowed = (uint64_t)1 << heap->direct_bits,
+                                  .offset_bits = heap->offset_bits,
+                                  .expand_percent = SPACE_EXPAND_PERCENT};
+    fresh.list_allocated = space_manager_list_bound(&fresh, 1, medium->widths);
     size_t header_size = space_manager_header_size(medium->widths);
-    size_t size = header_size + new.list_allocated;
-    bool fits_in_place =
-        old.list != ADDR_UNDEF && old.list == old.address + header_size &&
-        old.list_allocated == new.list_allocated &&size <= page_room(medium, old.address);
+    size_t size = header_size + fresh.list_allocated;
+    bool fits_in_place = old.list != ADDR_UNDEF && old.list == old.address + header_size &&
+                         old.list_allocated == fresh.list_allocated &&
+                         size <= page_room(medium, old.address);
     if (fits_in_place && update->room.size > 0) {
         patch->size = size;
-        return encode(patch, new, update->room, medium);
+        return encode(patch, fresh, update->room, medium);
     }
     TRY(space_manager_destroy(&old, medium));
     update->gained.space_manager = ADDR_UNDEF;
     if (update->room.size == 0)
         return OK;
-    TRY(medium_allocate(&new.address, medium, size, true));
-    update->gained.space_manager = new.address;
-    TRY(encode(patch, new, update->room, medium));
-    return medium_write(medium, new.address, patch->bytes, size);
+    TRY(medium_allocate(&fresh.address, medium, size, true));
+    update->gained.space_manager = fresh.address;
+    TRY(encode(patch, fresh, update->room, medium));
+    return medium_write(medium, fresh.address, patch->bytes, size);
 }
 
 status heap_space_destroy(const struct fractal_heap *heap)

@@ -76,3 +76,15 @@ status link_message_encode(struct bytes *out, const struct link *link, struct wi
         field_put_bytes(field_put(at, link->value.size, 2), link->value.data, link->value.size);
     return OK;
 }
+
+status link_keep(struct link *link, struct bytes name, struct pool *pool)
+{
+    link->name = pool_text(pool, (const char *)name.data, name.size);
+    REQUIRE_MEMORY(link->name);
+    if (link->type != LINK_HARD) {
+        link->value.data =
+            (const uint8_t *)pool_text(pool, (const char *)link->value.data, link->value.size);
+        REQUIRE_MEMORY(link->value.data);
+    }
+    return OK;
+}

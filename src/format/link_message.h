@@ -11,3 +11,6 @@ MUST_CHECK status link_message_decode(struct link *out, struct bytes *name, stru
 /* The result is allocated from `pool`. */
 MUST_CHECK status link_message_encode(struct bytes *out, const struct link *link,
                                       struct widths widths, struct pool *pool);
+
+/* Gives the link copies in `pool` of `name` and of its value, each with a terminator. */
+MUST_CHECK status link_keep(struct link *link, struct bytes name, struct pool *pool);

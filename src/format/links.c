@@ -84,19 +84,29 @@ status links_init(struct header *header, struct widths widths, struct link_optio
     return add_group_info(header, options);
 }
 
+const struct message *links_symbol_table(const struct header *header)
+{
+    return header_find(header, MESSAGE_LINK_INFO) ? NULL
+                                                  : header_find(header, MESSAGE_SYMBOL_TABLE);
+}
+
+static status open_table(struct symbol_table *out, struct medium *medium,
+                         const struct header *header)
+{
+    const struct message *message = links_symbol_table(header);
+    REQUIRE(message, E_CORRUPT, "object header at address %" PRIu64 " is not a group's",
+            header->address);
+    TRY_IN(symbol_table_open(out, medium, message->body), "object header at address %" PRIu64,
+           header->address);
+    return OK;
+}
+
 /* Opens the symbol table if that is how the group keeps its links. */
 static status open_if_old(bool *is_old, struct symbol_table *table, struct medium *medium,
                           const struct header *header)
 {
     *is_old = !header_find(header, MESSAGE_LINK_INFO);
-    if (!*is_old)
-        return OK;
-    const struct message *message = header_find(header, MESSAGE_SYMBOL_TABLE);
-    REQUIRE(message, E_CORRUPT, "object header at address %" PRIu64 " is not a group's",
-            header->address);
-    TRY_IN(symbol_table_open(table, medium, message->body), "object header at address %" PRIu64,
-           header->address);
-    return OK;
+    return *is_old ? open_table(table, medium, header) : OK;
 }
 
 status links_describe(struct links_info *out, struct medium *medium, const struct header *header)
@@ -127,19 +137,6 @@ status links_count(uint64_t *out, struct medium *medium, const struct header *he
     return OK;
 }
 
-/* Copies the name and the value into the pool. The value gets a terminator too. */
-static status keep(struct link *link, struct bytes name, struct pool *pool)
-{
-    link->name = pool_text(pool, (const char *)name.data, name.size);
-    REQUIRE_MEMORY(link->name);
-    if (link->type != LINK_HARD) {
-        link->value.data =
-            (const uint8_t *)pool_text(pool, (const char *)link->value.data, link->value.size);
-        REQUIRE_MEMORY(link->value.data);
-    }
-    return OK;
-}
-
 static struct bytes name_of(const struct link *link)
 {
     return (struct bytes){(const uint8_t *)link->name, strlen(link->name)};
@@ -150,7 +147,7 @@ static status decode_and_keep(struct link *out, struct bytes body, struct widths
 {
     struct bytes name;
     TRY(link_message_decode(out, &name, body, widths));
-    return keep(out, name, pool);
+    return link_keep(out, name, pool);
 }
 
 status links_find(struct link *out, struct medium *medium, const struct header *header,
@@ -162,7 +159,7 @@ status links_find(struct link *out, struct medium *medium, const struct header *
     TRY(open_if_old(&is_old, &table, medium, header));
     if (is_old) {
         TRY(symbol_table_find(out, &table, name));
-        return out->name ? keep(out, name_of(out), pool) : OK;
+        return out->name ? link_keep(out, name_of(out), pool) : OK;
     }
     CLEANUP(catalog_close) struct catalog catalog;
     TRY(catalog_open(&catalog, &link_family, medium, header));
@@ -176,7 +173,7 @@ static status list_old(link_list *out, const struct symbol_table *table, struct 
     size_t first = out->count;
     TRY(symbol_table_list(out, table));
     for (size_t i = first; i < out->count; i++)
-        TRY(keep(&out->items[i], name_of(&out->items[i]), pool));
+        TRY(link_keep(&out->items[i], name_of(&out->items[i]), pool));
     return OK;
 }
 
@@ -281,19 +278,18 @@ status links_set_next_order(struct header *header, struct medium *medium, uint64
 
 status links_destroy(const struct header *header, struct medium *medium)
 {
-    bool is_old = false;
+    if (!links_symbol_table(header))
+        return catalog_destroy(&link_family, medium, header);
     struct symbol_table table;
-    if (header_find(header, MESSAGE_SYMBOL_TABLE))
-        TRY(open_if_old(&is_old, &table, medium, header));
-    return is_old ? symbol_table_destroy(&table) : catalog_destroy(&link_family, medium, header);
+    TRY(open_table(&table, medium, header));
+    return symbol_table_destroy(&table);
 }
 
 status links_destroy_heap(const struct header *header, struct medium *medium)
 {
-    bool is_old = false;
+    if (!links_symbol_table(header))
+        return catalog_destroy_heap(&link_family, medium, header);
     struct symbol_table table;
-    if (header_find(header, MESSAGE_SYMBOL_TABLE))
-        TRY(open_if_old(&is_old, &table, medium, header));
-    return is_old ? local_heap_destroy(&table.names)
-                  : catalog_destroy_heap(&link_family, medium, header);
+    TRY(open_table(&table, medium, header));
+    return local_heap_destroy(&table.names);
 }

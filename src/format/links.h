@@ -43,6 +43,9 @@ MUST_CHECK status links_describe(struct links_info *out, struct medium *medium,
                                  const struct header *header);
 MUST_CHECK status links_count(uint64_t *out, struct medium *medium, const struct header *header);
 
+/* The symbol table message, if that is how the header keeps links; otherwise NULL. */
+const struct message *links_symbol_table(const struct header *header);
+
 /* Costs O(log n). out->name is NULL if there is no such link. */
 MUST_CHECK status links_find(struct link *out, struct medium *medium, const struct header *header,
                              const char *name, struct pool *pool);

@@ -12,24 +12,31 @@ size_t local_heap_prefix_size(struct widths widths)
     return 8 + 2 * (size_t)widths.length + widths.offset;
 }
 
-status local_heap_open(struct local_heap *out, struct medium *medium, uint64_t address)
+status local_heap_decode(struct local_heap *out, struct medium *medium, uint64_t address,
+                         const uint8_t *prefix, uint64_t file_size)
 {
     struct widths widths = medium->widths;
-    const uint8_t *bytes;
-    TRY(medium_read(&bytes, medium, address, local_heap_prefix_size(widths), "local heap"));
-    struct cursor c = cursor_over(bytes, local_heap_prefix_size(widths));
+    struct cursor c = cursor_over(prefix, local_heap_prefix_size(widths));
     bool is_heap = cursor_match(&c, "HEAP") && cursor_u8(&c) == 0;
     cursor_take(&c, 3);
     struct stretch data;
     data.size = cursor_uint(&c, widths.length);
     uint64_t first_free = cursor_addr(&c, widths.length);
     data.address = cursor_addr(&c, widths.offset);
+
     REQUIRE(is_heap, E_CORRUPT, "local heap at address %" PRIu64 " has a wrong signature", address);
-    REQUIRE(data.size == 0 ||
-                (data.address <= medium->end && data.size <= medium->end - data.address),
+    REQUIRE(data.size == 0 || (data.address <= file_size && data.size <= file_size - data.address),
             E_CORRUPT, "local heap at address %" PRIu64 " passes the end of the file", address);
     *out = (struct local_heap){medium, address, data, first_free};
     return OK;
+}
+
+status local_heap_open(struct local_heap *out, struct medium *medium, uint64_t address)
+{
+    const uint8_t *prefix;
+    TRY(medium_read(&prefix, medium, address, local_heap_prefix_size(medium->widths),
+                    "local heap"));
+    return local_heap_decode(out, medium, address, prefix, medium->end);
 }
 
 status local_heap_string(const char **out, const struct local_heap *heap, uint64_t offset)

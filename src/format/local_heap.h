@@ -4,7 +4,7 @@
 
 #include "storage/medium.h"
 
-enum { LOCAL_HEAP_NO_FREE_BLOCK = 1 };
+enum { LOCAL_HEAP_NO_FREE_BLOCK = 1, LOCAL_HEAP_PREFIX_MAX = 32 };
 
 /* It owns nothing. */
 struct local_heap {
@@ -17,6 +17,10 @@ struct local_heap {
 size_t local_heap_prefix_size(struct widths widths);
 
 MUST_CHECK status local_heap_open(struct local_heap *out, struct medium *medium, uint64_t address);
+
+/* The same from a prefix that the caller has read, for a heap that may lie beyond medium->end. */
+MUST_CHECK status local_heap_decode(struct local_heap *out, struct medium *medium, uint64_t address,
+                                    const uint8_t *prefix, uint64_t file_size);
 
 /* The string at `offset`. It lasts as long as what medium_read returns. */
 MUST_CHECK status local_heap_string(const char **out, const struct local_heap *heap,

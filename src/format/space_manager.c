@@ -49,6 +49,15 @@ status space_manager_read(struct space_manager *out, struct medium *medium, uint
     return OK;
 }
 
+status space_manager_read_of_file(struct space_manager *out, struct medium *medium,
+                                  uint64_t address)
+{
+    TRY(space_manager_read(out, medium, address));
+    REQUIRE(address == ADDR_UNDEF || out->client == SPACE_OF_FILE, E_CORRUPT,
+            "free-space manager at address %" PRIu64 " is not the file's", address);
+    return OK;
+}
+
 status space_manager_sections(stretch_list *out, const struct space_manager *manager,
                               struct medium *medium, unsigned type)
 {

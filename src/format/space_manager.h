@@ -28,6 +28,10 @@ size_t space_manager_header_size(struct widths widths);
 MUST_CHECK status space_manager_read(struct space_manager *out, struct medium *medium,
                                      uint64_t address);
 
+/* The same, and refuses a heap's manager. */
+MUST_CHECK status space_manager_read_of_file(struct space_manager *out, struct medium *medium,
+                                             uint64_t address);
+
 /* Appends the sections of one type. A list that does not decode gives none: the first libraries to
  * write these gave sizes fewer bytes. */
 MUST_CHECK status space_manager_sections(stretch_list *out, const struct space_manager *manager,

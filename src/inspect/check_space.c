@@ -53,11 +53,9 @@ status check_hold_released(struct check *check, const char *what, status destroy
 static status check_manager(struct check *check, uint64_t address)
 {
     struct space_manager manager;
-    TRY(space_manager_read(&manager, check->medium, address));
+    TRY(space_manager_read_of_file(&manager, check->medium, address));
     if (address == ADDR_UNDEF)
         return OK;
-    REQUIRE(manager.client == SPACE_OF_FILE, E_CORRUPT,
-            "free-space manager at address %" PRIu64 " is not the file's", address);
     TRY(check_hold_released(check, "a free-space manager",
                             space_manager_destroy(&manager, check->medium)));
     AUTO_FREE stretch_list sections = {0};

@@ -10,10 +10,7 @@ enum { FAILURES_MAX = 4096 };
 
 static status keep(link_list *out, struct link link, struct bytes name, struct pool *pool)
 {
-    link.name = pool_text(pool, (const char *)name.data, name.size);
-    const char *value = link.value.size > 0 ? (const char *)link.value.data : "";
-    link.value.data = (const uint8_t *)pool_text(pool, value, link.value.size);
-    REQUIRE_MEMORY(link.name && link.value.data);
+    TRY(link_keep(&link, name, pool));
     return VECTOR_PUSH(out, link);
 }
 
@@ -61,10 +58,9 @@ status survey_links(link_list *out, struct medium *medium, const struct header *
     if (error_keep(&first, links_list(out, medium, header, pool)))
         return OK;
     out->count = 0;
-    const struct message *table = header_find(header, MESSAGE_SYMBOL_TABLE);
-    (void)error_keep(&first, table && !header_find(header, MESSAGE_LINK_INFO)
-                                 ? salvage_table(out, medium, table->body, pool)
-                                 : salvage_catalog(out, medium, header, pool));
+    const struct message *table = links_symbol_table(header);
+    (void)error_keep(&first, table ? salvage_table(out, medium, table->body, pool)
+                                   : salvage_catalog(out, medium, header, pool));
     return error_restore(&first);
 }
 
