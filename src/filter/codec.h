@@ -97,7 +97,7 @@ static inline void store_be32(uint8_t *field, size_t value)
     REQUIRE((needed) <= (room).size, E_CORRUPT, "a stored chunk expands to more than %zu bytes", \
             (room).size)
 
-/* For a step that left the chunk as it was. */
+/* Copies bytes that need no more decoding. */
 MUST_CHECK static inline status decode_plain(struct bytes *out, struct room room, struct bytes in)
 {
     REQUIRE_ROOM(room, in.size);

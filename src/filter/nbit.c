@@ -210,15 +210,10 @@ static status add_values(struct description *out, size_t count, const size_t val
 #define ADD_VALUES(out, ...) \
     add_values(out, COUNT_OF(((size_t[]){__VA_ARGS__})), (size_t[]){__VA_ARGS__})
 
-static bool is_number(const struct type *type)
-{
-    return type->class == H5T_INTEGER || type->class == H5T_FLOAT;
-}
-
 static status describe(struct description *out, const struct type *type)
 {
     const struct atom *atom = &type->atom;
-    if (is_number(type)) {
+    if (type_is_number(type)) {
         REQUIRE(atom->order == H5T_ORDER_LE || atom->order == H5T_ORDER_BE, E_ARGUMENT,
                 "the n-bit filter needs numbers that are little-endian or big-endian");
         out->has_padding |= atom->precision < 8 * type->size;
@@ -245,7 +240,7 @@ static status localise(struct filter_step *step, const struct chunk_traits *trai
     REQUIRE(traits->element_count <= UINT32_MAX, E_LIMIT,
             "the n-bit filter takes chunks of fewer than 2^32 elements");
     struct description description = {.count = DESCRIPTION};
-    if (is_number(type) || type->class == H5T_ARRAY || type->class == H5T_COMPOUND)
+    if (type_is_number(type) || type->class == H5T_ARRAY || type->class == H5T_COMPOUND)
         TRY(describe(&description, type));
     description.values[VALUE_COUNT] = (unsigned)description.count;
     /* Where the members lie in a type that holds addresses depends on the file. */

@@ -54,8 +54,5 @@ status outside_decode(struct bytes *out, struct room room, const H5Z_class2_t *c
     size_t size;
     unsigned flags = H5Z_FLAG_REVERSE | (call->verify_checksums ? 0U : H5Z_FLAG_SKIP_EDC);
     TRY(run(&block, &size, class, flags, in, call->step));
-    REQUIRE_ROOM(room, size);
-    memcpy(room.data, block, size);
-    *out = (struct bytes){room.data, size};
-    return OK;
+    return decode_plain(out, room, (struct bytes){block, size});
 }

@@ -4,7 +4,6 @@
 #include <zstd.h>
 
 #include "base/checked.h"
-#include "base/memory.h"
 #include "base/profile.h"
 #include "filter/deflate.h"
 #include "filter/outside.h"

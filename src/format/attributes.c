@@ -88,8 +88,8 @@ status attributes_check_fits(const struct header *header, const struct attribute
 }
 
 /* A new reference into a shared message heap would go uncounted, so the part itself is stored. */
-static status unshare(struct bytes *part, bool *is_shared, enum message_type type,
-                      struct medium *medium, struct pool *pool)
+static status unshare(struct bytes *part, bool *is_shared, uint16_t type, struct medium *medium,
+                      struct pool *pool)
 {
     struct message message = {
         .type = type, .flags = *is_shared ? MESSAGE_SHARED : 0, .body = *part};

@@ -28,7 +28,7 @@ struct index_layout {
 /* How links and attributes differ in their storage. */
 struct message_family {
     const char *noun;
-    enum message_type type, info_type;
+    uint16_t type, info_type; /* As in struct message. */
     uint8_t info_flags;
     size_t order_size; /* In the info message. */
     unsigned heap_start_bits;

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "base/checked.h"
 #include "format/cache_image.h"
 #include "format/field.h"
 

@@ -3,7 +3,6 @@
 
 #include <inttypes.h>
 
-#include "format/field.h"
 #include "format/fractal_heap.h"
 #include "format/superblock.h"
 

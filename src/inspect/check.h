@@ -88,8 +88,6 @@ void decoder_free(struct decoder *decoder); /* NULL is allowed. */
 
 /* check_values.c */
 
-/* Whether values of the type point to other parts of the file. */
-bool type_points(const struct type *type);
 MUST_CHECK status check_values(struct check *check, const struct type *type, const uint8_t *values,
                                uint64_t count);
 MUST_CHECK status check_heap_object(struct buffer *out, struct check *check, uint64_t collection,

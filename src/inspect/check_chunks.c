@@ -9,6 +9,7 @@
 #include "format/btree1.h"
 #include "inspect/check.h"
 #include "inspect/text.h"
+#include "type/definition.h"
 
 enum { WAITING_DATASETS_MAX = 256, WAITING_CHUNKS_MAX = 4096 };
 
@@ -214,7 +215,7 @@ static status decode_or_queue(struct check *check, struct job *job)
     struct decoder *decoder = check->decoder;
     const struct dataset *dataset = job->dataset;
     uint32_t missing, needed = 0;
-    bool thread_safe, points = type_points(dataset->type);
+    bool thread_safe, points = type_holds_addresses(dataset->type);
     TRY(find_filters(&missing, &thread_safe, &dataset->pipeline));
     size_t count = job->chunks.places.count, left_out = 0;
     for (size_t i = 0; i < count && !check_has_stopped(check); i++) {
@@ -311,7 +312,7 @@ status check_chunks(struct check *check, struct dataset *taken)
         else
             note_failure(job, i, result);
     }
-    if (job->failures == 0 && (index.filtered || type_points(job->dataset->type)))
+    if (job->failures == 0 && (index.filtered || type_holds_addresses(job->dataset->type)))
         return decode_or_queue(check, job);
     return OK;
 }

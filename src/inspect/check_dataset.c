@@ -69,7 +69,7 @@ static status check_contiguous(struct check *check, const struct dataset *datase
     REQUIRE(stored == data.size, E_CORRUPT,
             "the data at address %" PRIu64 " has %" PRIu64 " bytes instead of %" PRIu64,
             data.address, stored, data.size);
-    if (!type_points(dataset->type))
+    if (!type_holds_addresses(dataset->type))
         return OK;
     uint64_t element = type_size(dataset->type), step = round_up(MIB, element);
     CLEANUP(buffer_free) struct buffer block = {0};

@@ -1,7 +1,6 @@
 /* One object's header, links and attributes. */
 #include <inttypes.h>
 
-#include "base/checked.h"
 #include "format/attribute_message.h"
 #include "format/catalog.h"
 #include "format/datatype_message.h"
@@ -99,7 +98,7 @@ static status check_attribute(struct check *check, const struct attribute_record
     REQUIRE(field_get(message->body.data + 2, 2) == message->name.size + 1 &&
                 record->charset < H5T_NCSET,
             E_CORRUPT, "attribute message has a damaged name");
-    if (type_points(attribute->type) && !record->shared_type)
+    if (type_holds_addresses(attribute->type) && !record->shared_type)
         TRY(datatype_verify(record->type));
     /* All the owners of a shared attribute count as one user of its parts. */
     if (message->shared_id) {

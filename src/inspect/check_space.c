@@ -4,7 +4,6 @@
 #include "base/checked.h"
 #include "format/space_manager.h"
 #include "inspect/check.h"
-#include "inspect/text.h"
 
 static const char free_space[] = "the free space";
 

@@ -108,7 +108,7 @@ static status check_sequence(struct check *check, const struct type *type, struc
     REQUIRE(count * type->base->size == object.size, E_CORRUPT,
             IN_COLLECTION " has %" PRIu64 " bytes for a value of %" PRIu64, address, object.size,
             count * type->base->size);
-    if (!type_points(type->base))
+    if (!type_holds_addresses(type->base))
         return OK;
     CLEANUP(buffer_free) struct buffer elements = {0};
     TRY(fetch_once(&elements, check, object, type));
@@ -207,15 +207,10 @@ static status check_value(struct check *check, const struct type *type, const ui
     return OK;
 }
 
-bool type_points(const struct type *type)
-{
-    return type->uses_heap || type_contains(type, H5T_REFERENCE);
-}
-
 status check_values(struct check *check, const struct type *type, const uint8_t *values,
                     uint64_t count)
 {
-    if (!type_points(type))
+    if (!type_holds_addresses(type))
         return OK;
     for (uint64_t i = 0; i < count; i++)
         TRY(check_value(check, type, values + i * type->size));

@@ -5,7 +5,6 @@
 #include <stdio.h>
 
 #include "inspect/ls.h"
-#include "inspect/text.h"
 #include "model/heap.h"
 #include "type/definition.h"
 

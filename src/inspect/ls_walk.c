@@ -1,5 +1,4 @@
 /* Visits the links below a path, depth first and by name, and each object once. */
-#include "base/checked.h"
 #include "inspect/ls.h"
 #include "inspect/text.h"
 #include "type/definition.h"

@@ -79,7 +79,6 @@ void type_put_name(struct buffer *out, const struct type *type, size_t most)
 /* Many filters are registered under a whole sentence, so only its start is a name. */
 void filter_put_name(struct buffer *out, const struct filter_step *step)
 {
-    enum { FILTER_LZ4 = 32004, FILTER_ZSTD = 32015 };
     const char *name = step->id == FILTER_LZ4    ? "lz4"
                        : step->id == FILTER_ZSTD ? "zstd"
                                                  : filter_name(step->id);

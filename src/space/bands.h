@@ -1,5 +1,5 @@
-/* Irregular sets of elements. A node lists the intervals that a set has in one dimension, each with
- * the node for the dimensions after it. NULL is the empty set.
+/* Irregular sets of elements. A node lists a set's bands: the intervals that it has in one
+ * dimension, each with the node for the dimensions after it. NULL is the empty set.
  *
  * Nodes never change and are shared. Intervals are in order, and two that touch have different
  * sets below them, so a set has one form only. */

@@ -41,7 +41,8 @@ uint64_t slab_coordinate(struct slab slab, uint64_t index)
     return fits ? coordinate : UNLIMITED;
 }
 
-status space_select_cut(struct space *space, const struct slab slabs[], uint64_t end)
+/* Selects the part of an unlimited hyperslab that lies before `end`. */
+static status select_cut(struct space *space, const struct slab slabs[], uint64_t end)
 {
     struct slab whole[MAX_RANK], rest[MAX_RANK];
     for (unsigned d = 0; d < space->extent.rank; d++) {
@@ -68,7 +69,7 @@ status space_cut_copy(struct space **out, const struct space *space, uint64_t en
     AUTO_SPACE struct space *copy = NULL;
     TRY(space_copy(&copy, space));
     if (space->form == FORM_ENDLESS)
-        TRY(space_select_cut(copy, space->slabs, end));
+        TRY(select_cut(copy, space->slabs, end));
     *out = TAKE(copy);
     return OK;
 }
@@ -87,7 +88,7 @@ status space_combine_endless(struct space *space, H5S_seloper_t op, const struct
         return space_select_copy(space, cut);
     }
     TRY(space_create(&cut, &space->extent));
-    TRY(space_select_cut(cut, slabs, space->bounds[dimension].last + 1));
+    TRY(select_cut(cut, slabs, space->bounds[dimension].last + 1));
     if (cut->selected == 0) {
         if (op == H5S_SELECT_AND)
             space_select_none(space);

@@ -71,9 +71,6 @@ void space_select_bands(struct space *space, struct bands *bands);
 /* The part of `slab` within the one block of `window`; false if that is not a slab. */
 bool slab_clip(struct slab *out, struct slab slab, struct slab window);
 
-/* Selects the part of an unlimited hyperslab that lies before `end`. */
-MUST_CHECK status space_select_cut(struct space *space, const struct slab slabs[], uint64_t end);
-
 /* Applies a hyperslab to a selection that is not empty, when either is unlimited. `dimension` is
  * that in which the hyperslab is, or -1. */
 MUST_CHECK status space_combine_endless(struct space *space, H5S_seloper_t op,

@@ -80,7 +80,7 @@ status conversion_run_in_place(const struct conversion *conversion, void *elemen
     if (step && step->repeat == 1 && step->registered && registered_is_plain(step->registered))
         return registered_run(step->registered, elements, count,
                               context ? context->list : H5P_DEFAULT);
-    /* Allocations can be undone only within one run. */
+    /* Allocations can be undone only within one pass. */
     size_t block =
         type_uses_heap(conversion->to)
             ? count

@@ -99,6 +99,17 @@ static inline bool type_is_new_reference(const struct type *type)
     return type->class == H5T_REFERENCE && type->atom.reference >= H5R_OBJECT2;
 }
 
+static inline bool type_is_number(const struct type *type)
+{
+    return type->class == H5T_INTEGER || type->class == H5T_FLOAT;
+}
+
+/* Whether any part is of variable length or a reference, and so points elsewhere. */
+static inline bool type_holds_addresses(const struct type *type)
+{
+    return type->uses_heap || type_contains(type, H5T_REFERENCE);
+}
+
 /* Whether the type has a byte order, a precision and padding of its own. */
 static inline bool type_is_atomic(const struct type *type)
 {

@@ -23,11 +23,6 @@ size_t type_address_size(const struct type *type, unsigned offset_width)
     return in_memory ? sizeof(H5R_ref_t) : REFERENCE_HEADER_SIZE + COUNT_SIZE + heap_id_size;
 }
 
-static bool holds_addresses(const struct type *type)
-{
-    return type->uses_heap || type_contains(type, H5T_REFERENCE);
-}
-
 /* Each member moves by as much as the members before it have grown or shrunk. */
 static status lay_out_compound(struct type **out, const struct type *type, unsigned offset_width)
 {
@@ -49,7 +44,7 @@ static status lay_out_compound(struct type **out, const struct type *type, unsig
 
 status type_lay_out(struct type **out, struct type *type, unsigned offset_width)
 {
-    if (!holds_addresses(type)) {
+    if (!type_holds_addresses(type)) {
         *out = type_retain(type);
         return OK;
     }

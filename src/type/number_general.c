@@ -1,5 +1,4 @@
 /* Integers, floats and bitfields of any precision, position and byte order, one value at a time. */
-#include <string.h>
 
 #include "base/checked.h"
 #include "type/numbers.h"

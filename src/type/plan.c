@@ -201,11 +201,6 @@ static status plan_variable(struct conversion *plan, struct pair pair)
     return add_step(plan, step);
 }
 
-static bool is_number(const struct type *type)
-{
-    return type->class == H5T_INTEGER || type->class == H5T_FLOAT;
-}
-
 static bool is_complex_part(const struct member *member, const char *name, size_t offset,
                             const struct type *part)
 {
@@ -231,13 +226,13 @@ static bool mirrors_complex(const struct type *other, const struct type *number)
 
 static status plan_across_classes(struct conversion *plan, struct pair pair)
 {
-    if (is_number(pair.to) && is_number(pair.from))
+    if (type_is_number(pair.to) && type_is_number(pair.from))
         return plan_number(plan, pair);
-    if (is_number(pair.to) && pair.from->class == H5T_ENUM) {
+    if (type_is_number(pair.to) && pair.from->class == H5T_ENUM) {
         pair.from = pair.from->base;
         return plan_pair(plan, pair);
     }
-    if (is_number(real_part(pair.to)) && is_number(real_part(pair.from)))
+    if (type_is_number(real_part(pair.to)) && type_is_number(real_part(pair.from)))
         return plan_arithmetic(plan, pair);
     if (mirrors_complex(pair.to, pair.from) || mirrors_complex(pair.from, pair.to))
         return add_step(plan, step_for(pair, step_copy));

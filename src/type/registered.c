@@ -53,7 +53,7 @@ status registered_find(struct registered **out, struct type *to, struct type *fr
 }
 
 /* Copies values of `size` bytes, or converts them if there is a conversion. What that allocates is
- * not for the caller's run to undo: it passes to the function. */
+ * not for the caller's pass to undo: it goes to the function. */
 static status move_values(const struct conversion *conversion, struct strip strip, size_t size,
                           const struct pass *pass)
 {

@@ -12,8 +12,7 @@ struct byte_range {
 static struct byte_range bytes_in_use(const struct type *type)
 {
     const struct atom *atom = &type->atom;
-    bool is_number =
-        type->class == H5T_INTEGER || type->class == H5T_FLOAT || type->class == H5T_BITFIELD;
+    bool is_number = type_is_number(type) || type->class == H5T_BITFIELD;
     size_t low = atom->offset / 8, high = (atom->offset + atom->precision + 7) / 8;
     if (is_number && atom->order == H5T_ORDER_LE)
         return (struct byte_range){low, high};

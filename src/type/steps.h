@@ -28,7 +28,7 @@ struct allocation {
     size_t value_size;
 };
 
-/* The state of one conversion_run. */
+/* What the steps share during one conversion_run. */
 struct pass {
     const struct convert_context *context; /* Never NULL. */
     VECTOR(struct allocation) allocations; /* To undo after a failure. */
@@ -93,7 +93,7 @@ static inline struct step *sole_step(const struct conversion *plan)
 MUST_CHECK status run_steps(const struct conversion *conversion, struct strip strip,
                             struct pass *pass);
 
-/* A run of its own, whose allocations are undone if it fails. */
+/* A pass of its own, whose allocations are undone if it fails. */
 MUST_CHECK status run_whole(const struct conversion *conversion, struct strip strip,
                             const struct convert_context *context);
 
@@ -111,5 +111,5 @@ step_function step_registered;
 MUST_CHECK status raise_exception(bool *handled, H5T_conv_except_t kind, const struct step *step,
                                   struct strip value, const struct pass *pass);
 
-/* Frees what a failed run allocated. */
+/* Frees what a failed pass allocated. */
 void undo_allocations(const struct pass *pass);
