@@ -1,5 +1,5 @@
 /* The superblock extension (format specification II.C), and the driver information block that
- * versions 0 and 1 have in its place. Only superblock.c uses these. */
+ * versions 0 and 1 have in its place. Only the superblock's own files use these. */
 #pragma once
 
 #include "format/superblock.h"

@@ -20,6 +20,7 @@ struct mappings {
     struct pool names;
 };
 
+MUST_CHECK status mappings_new(struct mappings **out);
 struct mappings *mappings_retain(struct mappings *mappings); /* NULL is allowed. */
 void mappings_release(struct mappings *mappings);            /* NULL is allowed. */
 
@@ -36,6 +37,13 @@ static inline size_t mappings_count(const struct mappings *mappings)
 }
 
 bool mappings_equal(const struct mappings *a, const struct mappings *b);
+
+/* Checks the names, and that the selections pair off. Unless `extents_known`, "all" suits any
+ * number of elements. */
+MUST_CHECK status mapping_check(const struct mapping *mapping, bool extents_known);
+
+/* As mappings_check_extent, for one virtual selection. */
+MUST_CHECK status mapping_check_fits(const struct space *virtual, const struct extent *extent);
 
 /* Checks a mapping and appends a copy of it, first copying a list that is shared. */
 MUST_CHECK status mappings_add(struct mappings **mappings, const struct space *virtual,
