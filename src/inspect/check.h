@@ -90,8 +90,27 @@ void decoder_free(struct decoder *decoder); /* NULL is allowed. */
 
 MUST_CHECK status check_values(struct check *check, const struct type *type, const uint8_t *values,
                                uint64_t count);
+
+/* check_heap.c */
+
+#define IN_COLLECTION "global heap collection at address %" PRIu64
+
+/* Where an object lies. Its collection is checked when it is first met. */
+MUST_CHECK status check_heap_locate(struct stretch *out, struct check *check, uint64_t address,
+                                    uint32_t index);
+
+/* Many values may share one object, which is then looked into once. *out has no data after that. */
+MUST_CHECK status check_heap_fetch_once(struct buffer *out, struct check *check,
+                                        struct stretch object, const struct type *type);
+
+/* Locates an object and reads it. */
 MUST_CHECK status check_heap_object(struct buffer *out, struct check *check, uint64_t collection,
                                     uint32_t index);
+
+/* check_references.c */
+
+/* The cursor spans one value. */
+MUST_CHECK status check_reference(struct check *check, const struct type *type, struct cursor c);
 
 /* Once every object is known. */
 void check_referrals(struct check *check);
