@@ -2,7 +2,6 @@
  * goes to the member that has the superblock, and the file's record maps every kind there. */
 #include "api/driver_multi.h"
 
-#include "api/ids.h"
 #include "base/checked.h"
 #include "storage/backend.h"
 

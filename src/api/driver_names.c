@@ -1,7 +1,6 @@
 /* The names of a composite driver's files. A pattern is the user's text, so printf never sees it.
  */
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "api/driver.h"
 

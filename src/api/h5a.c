@@ -6,7 +6,6 @@
 #include "api/h5t.h"
 #include "api/path.h"
 #include "api/plist.h"
-#include "api/walk.h"
 #include "base/slab.h"
 #include "type/definition.h"
 

@@ -3,7 +3,6 @@
 #include "api/h5d.h"
 #include "api/h5s.h"
 #include "api/path.h"
-#include "api/plist.h"
 #include "api/reference.h"
 #include "model/heap.h"
 

@@ -1,6 +1,5 @@
 #include "api/walk.h"
 
-#include "api/api.h"
 #include "api/arguments.h"
 #include "api/mount.h"
 
