@@ -95,25 +95,30 @@ int H5Aget_num_attrs(hid_t id)
     return (int)count;
 }
 
-static status describe(H5A_info_t *out, struct object *owner, const char *name)
+static status describe(H5A_info_t *out, const struct object *owner,
+                       const struct attribute *attribute)
 {
     REQUIRE_RESULT(out);
-    AUTO_ATTRIBUTE struct attribute *attribute = NULL;
-    TRY(name_check(name, "attribute name"));
-    TRY(object_ready(owner));
-    TRY(attribute_open(&attribute, owner, name));
     bool tracked = owner->header.options.track_attribute_order;
     const struct attribute_record *record = &attribute->record;
     *out = (H5A_info_t){tracked, tracked ? record->order : 0, record->charset, record->data.size};
     return OK;
 }
 
+static status describe_named(H5A_info_t *out, struct object *owner, const char *name)
+{
+    AUTO_ATTRIBUTE struct attribute *attribute = NULL;
+    TRY(name_check(name, "attribute name"));
+    TRY(object_ready(owner));
+    TRY(attribute_open(&attribute, owner, name));
+    return describe(out, owner, attribute);
+}
+
 herr_t H5Aget_info(hid_t id, H5A_info_t *info)
 {
     API_SCOPE;
     const struct attribute_handle *handle = id_attribute(id);
-    return handle ? api_herr(describe(info, handle->owner.object, handle->attribute->record.name))
-                  : -1;
+    return handle ? api_herr(describe(info, handle->owner.object, handle->attribute)) : -1;
 }
 
 herr_t H5Aget_info_by_name(hid_t from, const char *owner_name, const char *name, H5A_info_t *info,
@@ -123,7 +128,7 @@ herr_t H5Aget_info_by_name(hid_t from, const char *owner_name, const char *name,
     AUTO_LOCATION struct location owner = {0};
     if (attribute_owner_open(&owner, from, owner_name, lapl) != OK)
         return -1;
-    return api_herr(describe(info, owner.object, name));
+    return api_herr(describe_named(info, owner.object, name));
 }
 
 /* An object's attributes in some order, and the name of one of them. */
@@ -194,7 +199,7 @@ herr_t H5Aget_info_by_idx(hid_t from, const char *owner_name, H5_index_t index_b
     AUTO_FOUND struct found found = {0};
     if (find_nth(&found, from, owner_name, index_by, order, index, lapl) != OK)
         return -1;
-    return api_herr(describe(info, found.owner.object, found.name));
+    return api_herr(describe_named(info, found.owner.object, found.name));
 }
 
 ssize_t H5Aget_name_by_idx(hid_t from, const char *owner_name, H5_index_t index_by,
@@ -224,7 +229,7 @@ static herr_t call(const struct entry *entry, void *context)
     if (visitor->old)
         return visitor->old(visitor->id, name, visitor->context);
     H5A_info_t info;
-    status described = describe(&info, visitor->owner, name);
+    status described = describe_named(&info, visitor->owner, name);
     if (described == E_NOT_FOUND) { /* An earlier callback removed it. */
         error_clear();
         return 0;

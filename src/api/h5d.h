@@ -9,6 +9,10 @@
  * may be NULL. */
 struct dataset *id_dataset(struct location **location, hid_t id);
 
+/* Whether the list's append boundary suits a dataset that can be written. */
+MUST_CHECK status dataset_check_append(const struct dapl *access, H5D_layout_t layout,
+                                       const struct extent *extent);
+
 /* As location_register_as, keeping a copy of the access list. */
 hid_t dataset_register(status found, struct location *location, hid_t dapl);
 

@@ -5,11 +5,11 @@
 #include "api/h5d.h"
 #include "api/plist_internal.h"
 
-static status check_append(const struct dapl *access, const struct dataset *dataset)
+status dataset_check_append(const struct dapl *access, H5D_layout_t layout,
+                            const struct extent *extent)
 {
-    if (access->append_rank == 0 || dataset->layout.kind != H5D_CHUNKED)
+    if (access->append_rank == 0 || layout != H5D_CHUNKED)
         return OK;
-    const struct extent *extent = &dataset->extent;
     REQUIRE(access->append_rank == extent->rank, E_ARGUMENT,
             "the append boundary has %u dimensions, but the dataset has %u", access->append_rank,
             extent->rank);
@@ -29,7 +29,7 @@ static status keep_access(struct location *location, hid_t dapl)
         return OK;
     TRY(dataset_of(&dataset, location->object));
     if (dataset->file->writable)
-        TRY(check_append(access, dataset));
+        TRY(dataset_check_append(access, dataset->layout.kind, &dataset->extent));
     return plist_hold_copy(&location->access, dapl);
 }
 

@@ -126,9 +126,11 @@ static status create(struct location *out, hid_t from, const char *name, hid_t t
     CLEANUP(creation_free) struct creation creation = {0};
     AUTO_SITE struct site site = {0};
     CLEANUP(header_free) struct header header = {0};
-    if (!plist_dapl(dapl))
+    const struct dapl *access = plist_dapl(dapl);
+    if (!access)
         return E_IDENTIFIER;
     TRY(read_lists(&creation, type, space, dcpl));
+    TRY(dataset_check_append(access, creation.request.layout, creation.request.extent));
     TRY(fit_filters(&creation, type, dcpl));
     TRY(path_creation_site(&site, from, name, lcpl, dapl));
     struct file *file = site.group.object->file;

@@ -1,4 +1,4 @@
-/* Where a dataset's data is looked for must not depend on the call that opens or reads it. */
+/* A dataset's access settings hold whichever call creates, opens or reads it. */
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -64,6 +64,16 @@ static void measure_virtual_sequences(void)
     MUST(H5Fclose(file));
 }
 
+static void create_with_a_bad_boundary(void)
+{
+    hid_t file = create_file("boundary.h5", true), access = MUST(H5Pcreate(H5P_DATASET_ACCESS));
+    hid_t space = MUST(H5Screate_simple(1, DIMS(4), NULL)), list = chunked(1, DIMS(2));
+    MUST(H5Pset_append_flush(access, 2, DIMS(1, 1), NULL, NULL));
+    OPENS(H5Dcreate2(file, "d", H5T_NATIVE_INT, space, H5P_DEFAULT, list, access));
+    OBSERVE(H5Lexists(file, "d", H5P_DEFAULT));
+    MUST(H5Pclose(list) | H5Sclose(space) | H5Pclose(access) | H5Fclose(file));
+}
+
 int main(void)
 {
     begin();
@@ -71,5 +81,6 @@ int main(void)
     open_by_reference();
     reopen_from_another_folder();
     measure_virtual_sequences();
+    create_with_a_bad_boundary();
     return 0;
 }

@@ -152,6 +152,18 @@ static void store_values(int step)
     print_by_stock("-a /text -a /count -a /type/shares values.h5");
 }
 
+static void describe_one_that_was_replaced(void)
+{
+    hid_t file = create_file("replaced.h5", false), space = MUST(H5Screate(H5S_SCALAR));
+    hid_t old = MUST(H5Acreate2(file, "a", H5T_STD_I32LE, space, DEFAULTS));
+    MUST(H5Adelete(file, "a"));
+    MUST(H5Aclose(MUST(H5Acreate2(file, "a", H5T_STD_I8LE, space, DEFAULTS))));
+    H5A_info_t info = {0};
+    OBSERVE(H5Aget_info(old, &info));
+    OBSERVE(info.data_size);
+    MUST(H5Aclose(old) | H5Sclose(space) | H5Fclose(file));
+}
+
 int main(void)
 {
     begin();
@@ -164,5 +176,6 @@ int main(void)
             keep_order(step, 12);
         }
     }
+    describe_one_that_was_replaced();
     return 0;
 }
