@@ -153,6 +153,7 @@ status attribute_install(struct object *owner, struct attribute *attribute)
         attribute->edit.masks = old->edit.masks;
     TRY(edit_set_put(&owner->attributes, &attribute->edit, old ? &old->edit : NULL));
     listings_drop(owner->attribute_listings);
+    owner->shares_types |= attribute->record.shared_type;
     attribute->is_edit = true;
     attribute->references++;
     attribute->version = owner->attributes_version++;

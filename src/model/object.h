@@ -45,8 +45,9 @@ struct object {
     bool edited; /* It is in file->edited. */
     bool wrote;  /* This rank has put data, links or attributes in it since the last commit. */
     bool orphan; /* It is in file->orphans: in the file, with no link to it. */
-    bool gone;   /* A commit destroyed it. */
-    struct header header;     /* For a new object, its definition. */
+    bool shares_types;    /* An attribute that this rank gave it may share a committed datatype. */
+    bool gone;            /* A commit destroyed it. */
+    struct header header; /* For a new object, its definition. */
     struct digest definition; /* Of a new object. */
     struct digest anchor;     /* Of a new object: names the claim of its address. */
 

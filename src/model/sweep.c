@@ -123,6 +123,8 @@ static status count_new_shares(struct object *object)
     struct file *file = object->file;
     if (object_is_new(object))
         TRY(count_dataset_share(NULL, object, 1));
+    if (object_is_new(object) && !object->shares_types)
+        return OK;
     for (const struct edit *edit = object->attributes.first; edit; edit = edit->next) {
         CLEANUP(pool_free) struct pool pool = {0};
         struct attribute_record masked = {0};

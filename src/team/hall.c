@@ -21,6 +21,7 @@ struct seat {
     struct offer offers[2];
     _Alignas(CACHE_LINE) uint64_t token; /* In the first seat: proves that the memory is ours. */
     atomic_uint_least64_t call[CALL_WORDS];
+    _Alignas(CACHE_LINE) struct pouch pouch;
 };
 
 struct hall {
@@ -101,6 +102,11 @@ void hall_max(struct team *team, uint64_t words[], size_t count)
         for (size_t i = 0; i < count; i++)
             words[i] = max_u64(words[i], hall->seats[rank].offers[turn].words[i]);
     }
+}
+
+struct pouch *hall_pouch(const struct team *team, unsigned rank)
+{
+    return &team->hall->seats[rank].pouch;
 }
 
 void hall_note_call(struct team *team, const char *call)

@@ -1,7 +1,6 @@
 #include "transfer/chunk_cache.h"
 
 #include "base/checked.h"
-#include "transfer/owners.h"
 
 static const uint64_t LEAST_BUDGET = 32 * MIB;
 

@@ -28,7 +28,7 @@ static bool wants_owners(const struct job *job)
     return !job->in_place || (fine && (!team->one_host || team->size > FEW_SIEVING_RANKS));
 }
 
-void collective_needs(uint64_t needs[NEED_COUNT], struct job *job)
+void collective_needs(uint64_t needs[], struct job *job)
 {
     if (job->count == 0)
         return;
@@ -39,7 +39,7 @@ void collective_needs(uint64_t needs[NEED_COUNT], struct job *job)
     }
 }
 
-static status move(struct job *job, const uint64_t needs[NEED_COUNT])
+static status move(struct job *job, const uint64_t needs[])
 {
     status ready = is_contiguous(job) ? contiguous_locate(job) : OK;
     if (needs[NEED_STORAGE]) {
@@ -84,8 +84,15 @@ static status finish(const struct job *job, status moved)
     return words[FAILED] ? agree_on_failure(job, &failure) : OK;
 }
 
-status collective_run(struct job *job, const uint64_t needs[NEED_COUNT], bool doubtful,
-                      status ready)
+static status write_by_courier(struct job *job)
+{
+    bool delivers = job->file->team->rank == 0 && job->count > 0;
+    TRY(finish(job, delivers ? courier_deliver(job) : OK));
+    courier_return(job);
+    return OK;
+}
+
+status collective_run(struct job *job, const uint64_t needs[], bool doubtful, status ready)
 {
     struct team *team = job->file->team;
     if (job->writing && doubtful)
@@ -102,6 +109,8 @@ status collective_run(struct job *job, const uint64_t needs[NEED_COUNT], bool do
 
     job->mode = team->one_host ? ALONE : TOGETHER;
     job->started = job->writing;
+    if (job->writing && courier_is_agreed(&needs[NEED_COURIER]))
+        return write_by_courier(job);
     status moved = move(job, needs);
     if (job->writing || needs[NEED_OWNERS]) {
         moved = finish(job, moved);
@@ -114,8 +123,8 @@ status collective_run(struct job *job, const uint64_t needs[NEED_COUNT], bool do
     return refusal.code != OK ? error_restore(&refusal) : moved;
 }
 
-status collective_serve(struct job *job, struct file *file, bool writing,
-                        const uint64_t needs[NEED_COUNT], bool doubtful)
+status collective_serve(struct job *job, struct file *file, bool writing, const uint64_t needs[],
+                        bool doubtful)
 {
     if (job_begin(job, file, writing) != OK)
         error_clear(); /* Without a workspace it can still attend, and says so if it needs one. */

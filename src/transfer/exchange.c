@@ -6,15 +6,10 @@
 #include "model/small_io.h"
 #include "transfer/chunks.h"
 #include "transfer/owners.h"
+#include "transfer/parcel.h"
 
 /* What a rank sends or receives in one round. Between hosts, fewer and larger rounds pay. */
 enum { ROUND_BYTES = 2 * MIB, ROUND_BYTES_ACROSS_HOSTS = 16 * MIB };
-
-/* A piece in a letter is this, its spans and, in a write, its elements, padded to 8 bytes. */
-struct parcel {
-    struct digest chunk;
-    uint64_t elements, span_count; /* With no spans, it has a dot for each element. */
-};
 
 struct owned {
     struct digest chunk;
@@ -43,7 +38,7 @@ static void pass_free(struct pass *pass)
     }
 }
 
-static status move_pieces(const struct job *job, struct piece *pieces, size_t count)
+status move_pieces(const struct job *job, struct piece *pieces, size_t count)
 {
     PHASE(PHASE_COPYING);
     if (count == 0)
@@ -67,20 +62,13 @@ status job_run_alone(struct job *job)
 
 static status send_piece(const struct job *job, const struct piece *piece, unsigned owner)
 {
-    PROFILE_COUNT(COUNT_SENT, piece->elements * job->stored_size);
     struct buffer *letter = mail_letter(&job->work->outbox, owner);
     REQUIRE_MEMORY(letter);
     struct spans spans;
     TRY(piece_spans(&spans, &job->work->benches[0].spans, job->cutter, piece));
-    struct parcel parcel = {piece_digest(job, piece), piece->elements,
-                            spans.dots ? 0 : spans.count};
-    struct bytes list = spans_bytes(spans);
-    size_t size = job->writing ? piece->elements * job->stored_size : 0;
-    uint8_t *at = buffer_extend(letter, sizeof parcel + list.size + round_up(size, 8));
+    uint8_t *at = buffer_extend(letter, parcel_size(job, spans, piece->elements));
     REQUIRE_MEMORY(at);
-    at = mempcpy(mempcpy(at, &parcel, sizeof parcel), list.data, list.size);
-    memset(at + size, 0, round_up(size, 8) - size);
-    return job->writing ? job_move(job, job_packed(job, at), spans) : OK;
+    return parcel_pack(at, job, piece, spans);
 }
 
 static status keep_piece(struct pass *pass, const struct piece *piece)
@@ -105,13 +93,6 @@ static status send_round(struct pass *pass)
     return OK;
 }
 
-static struct spans parcel_spans(const struct parcel *parcel)
-{
-    const void *list = parcel + 1;
-    return parcel->span_count > 0 ? (struct spans){.items = list, .count = parcel->span_count}
-                                  : (struct spans){.dots = list, .count = parcel->elements};
-}
-
 /* Hangs the letter's parcels on the pieces that this rank owns. In a read, their elements will go
  * to the reply, in the order asked. */
 static status take_letter(struct pass *pass, struct letter *letter)
@@ -121,24 +102,17 @@ static status take_letter(struct pass *pass, struct letter *letter)
     size_t reply_size = 0;
     uint8_t *end = letter->contents.data + letter->contents.size;
     for (uint8_t *at = letter->contents.data; at < end;) {
-        const struct parcel *parcel = (const void *)at;
+        struct parcel *parcel = (void *)at;
         const struct owned *owned =
             table_find(&pass->owned, parcel->chunk.low, digest_matches, &parcel->chunk);
         REQUIRE(owned, E_MPI, "rank %u sent a chunk to a rank that does not own it", letter->rank);
         struct piece *piece = &job->work->selected.items[owned->index];
         struct share *share = pool_alloc(&pass->pool, sizeof *share);
         REQUIRE_MEMORY(share);
-        struct spans spans = parcel_spans(parcel);
-        at += sizeof *parcel + spans_bytes(spans).size;
-        *share = (struct share){piece->shares, spans, parcel->elements, at};
-        piece->shares = share;
-        piece->shared_elements += parcel->elements;
-        size_t size = parcel->elements * job->stored_size;
-        if (job->writing) {
-            at += round_up(size, 8);
-        } else {
+        at += parcel_attach(share, piece, job, parcel);
+        if (!job->writing) {
             TRY(VECTOR_PUSH(&shares, share));
-            reply_size += size;
+            reply_size += parcel->elements * job->stored_size;
         }
     }
     if (job->writing)

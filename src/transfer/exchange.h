@@ -9,3 +9,6 @@ MUST_CHECK status job_run_alone(struct job *job);
  * (`mine`), still makes every step, and the others then stop early without a failure of their own.
  */
 MUST_CHECK status job_run_together(struct job *job, status mine);
+
+/* Reads or writes pieces with their shares, and may change the pieces. */
+MUST_CHECK status move_pieces(const struct job *job, struct piece *pieces, size_t count);

@@ -251,6 +251,12 @@ status job_list_rows(part_list *out, const struct job *job, uint64_t address, st
     return OK;
 }
 
+struct digest piece_digest(const struct job *job, const struct piece *piece)
+{
+    return digest_extend(job->dataset->store, piece->coords,
+                         job->cutter->grid.rank * sizeof *piece->coords);
+}
+
 struct chunk_index job_index(const struct job *job)
 {
     medium_trim(&job->file->medium);

@@ -71,6 +71,9 @@ static inline struct claim_key job_key(const struct job *job, const uint64_t coo
     return (struct claim_key){job->dataset->store, job->dataset->layout.rank, coords};
 }
 
+/* Names a piece's chunk on every rank. */
+struct digest piece_digest(const struct job *job, const struct piece *piece);
+
 static inline struct view job_memory(const struct job *job)
 {
     return (struct view){IN_MEMORY, job->buffer, job->memory_size, 0};

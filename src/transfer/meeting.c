@@ -15,7 +15,7 @@ enum word {
     SYNC,
     FAILED,
     READ_NEEDS,
-    WRITE_NEEDS = READ_NEEDS + NEED_COUNT,
+    WRITE_NEEDS = READ_NEEDS + READ_NEED_COUNT,
     WORDS = WRITE_NEEDS + NEED_COUNT,
 };
 
@@ -128,8 +128,10 @@ static status attend(struct team *team, struct visit *visit)
                                  [SYNC] = visit->sync,
                                  [FAILED] =
                                      visit->purpose == TO_WRITE && visit->failure.code != OK};
-        if (visit->job && visit->failure.code == OK)
-            collective_needs(&words[visit->job->writing ? WRITE_NEEDS : READ_NEEDS], visit->job);
+        struct job *job = visit->failure.code == OK ? visit->job : NULL;
+        if (job)
+            collective_needs(&words[job->writing ? WRITE_NEEDS : READ_NEEDS], job);
+        courier_offer(&words[WRITE_NEEDS + NEED_COURIER], team, job && job->writing ? job : NULL);
         TRY(team_max(team, words, WORDS));
         bool mine = words[CHOICE] == choice_of(visit);
         if (mine)

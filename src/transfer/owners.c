@@ -21,12 +21,6 @@ struct bidder {
     uint64_t owned, placed;
 };
 
-struct digest piece_digest(const struct job *job, const struct piece *piece)
-{
-    return digest_extend(job->dataset->store, piece->coords,
-                         job->cutter->grid.rank * sizeof *piece->coords);
-}
-
 static unsigned decider_of(struct digest chunk, const struct team *team)
 {
     return (unsigned)(chunk.high % team->size);

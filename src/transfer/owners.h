@@ -15,8 +15,6 @@ struct verdict {
 
 typedef VECTOR(struct verdict) verdict_list;
 
-struct digest piece_digest(const struct job *job, const struct piece *piece);
-
 /* Collective. Gives a verdict for each of the cutter's pieces. A failure is this rank's alone, and
  * leaves the others' verdicts unusable. */
 MUST_CHECK status owners_choose(verdict_list *out, const struct job *job);

@@ -84,6 +84,9 @@ MUST_CHECK status cutter_begin(struct cutter *cutter, struct selection file,
 
 /* Replaces the pieces by those of the next pass, in row-major order. */
 MUST_CHECK status cutter_next(struct cutter *cutter);
+
+/* If the selections are boxes within one chunk, gives their piece and leaves them uncut. */
+bool boxes_sole_piece(struct piece *out, const struct cutter *cutter);
 void cutter_end(struct cutter *cutter);
 void cutter_free(struct cutter *cutter);
 size_t cutter_memory(const struct cutter *cutter);

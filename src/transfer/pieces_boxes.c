@@ -79,6 +79,16 @@ static inline uint64_t overlap(uint64_t *first, const struct cutter *cutter, uns
     return min_u64(origin + cutter->grid.chunk[d], cutter->box.end[d]) - *first;
 }
 
+bool boxes_sole_piece(struct piece *out, const struct cutter *cutter)
+{
+    *out = (struct piece){.coords = cutter->box.next, .elements = cutter->left};
+    bool sole = cutter->kind == CUTS_BOXES;
+    for (unsigned d = 0; sole && d < cutter->grid.rank; d++)
+        sole = cutter->box.end[d] - cutter->box.next[d] * cutter->grid.chunk[d] <=
+               cutter->grid.chunk[d];
+    return sole;
+}
+
 status boxes_cut(struct cutter *cutter)
 {
     const struct grid *grid = &cutter->grid;
