@@ -43,7 +43,7 @@ static inline size_t find(struct long_matcher *matcher, const uint8_t *in, size_
         uint64_t hash = (load_u64(in + at) + 3 * load_u64(in + at + 8)) * 0x9e3779b97f4a7c15U +
                         load_u64(in + at + 16) * 0xd6e8feb86659fd93U;
         uint16_t *slot = &matcher->latest[hash >> (64 - LONG_MATCH_TABLE_BITS)];
-        size_t distance = (uint16_t)(at - *slot); /* No more than `at`, as slots start at zero. */
+        size_t distance = (uint16_t)(at - *slot); /* No more than `at`, which only rises. */
         *slot = (uint16_t)at;
         if (distance > 0 &&
             (equal_16(in + at, distance) & equal_16(in + at + 8, distance)) == 0xffff) {
@@ -56,6 +56,8 @@ static inline size_t find(struct long_matcher *matcher, const uint8_t *in, size_
 
 size_t long_matches_next(struct long_match out[LONG_MATCH_BATCH], struct long_matcher *matcher)
 {
+    if (matcher->finished)
+        return 0;
     const uint8_t *in = matcher->in.data;
     size_t end = matcher->in.size - min_u64(matcher->in.size, MARGIN + SHORTEST);
     size_t count = 0, done = matcher->done, at = done, distance;
@@ -73,5 +75,6 @@ size_t long_matches_next(struct long_match out[LONG_MATCH_BATCH], struct long_ma
         done = at = stop;
     }
     matcher->done = done;
+    matcher->finished = count < LONG_MATCH_BATCH;
     return count;
 }

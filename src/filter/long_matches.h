@@ -20,6 +20,7 @@ struct long_match {
 struct long_matcher {
     struct bytes in;
     size_t done;
+    bool finished; /* The search has reached the end, so `latest` has places beyond `done`. */
     uint16_t latest[1 << LONG_MATCH_TABLE_BITS]; /* Where each hash was last seen. */
 };
 
