@@ -11,6 +11,8 @@
 #include "transfer/meeting.h"
 #include "transfer/session.h"
 
+enum { SLICE_BYTES = 512 * KIB };
+
 /* A transfer whose arguments have been checked. */
 struct plan {
     const struct transfer *transfer;
@@ -293,11 +295,43 @@ static status run_plan(struct plan *plan, status ready)
     return OK;
 }
 
+/* Whether a packed copy can be made a slice at a time, and so stay in the processor's cache. */
+static bool goes_in_slices(const struct plan *plan)
+{
+    const struct transfer *transfer = plan->transfer;
+    const struct dataset *dataset = plan->dataset;
+    return dataset->layout.kind == H5D_CONTIGUOUS && dataset->external.count == 0 &&
+           plan->count * type_size(dataset->type) > SLICE_BYTES && dataset->file->team->size == 1 &&
+           converts_apart(transfer, plan->conversion) && !type_uses_heap(dataset->type) &&
+           !type_uses_heap(transfer->memory_type) &&
+           !converts_in_buffer(transfer, plan->conversion) &&
+           (!plan->file.space || space_selection_kind(plan->file.space) == H5S_SEL_ALL) &&
+           (!plan->memory.space || space_selection_kind(plan->memory.space) == H5S_SEL_ALL);
+}
+
+static status run_slices(const struct plan *whole)
+{
+    uint64_t count = whole->count, most = divide_up(SLICE_BYTES, type_size(whole->dataset->type));
+    AUTO_SPACE struct space *in_file = NULL;
+    TRY(space_create(&in_file, &(struct extent){H5S_SIMPLE, 1, {count}, {count}}));
+    struct transfer slice = *whole->transfer;
+    slice.file_space = in_file;
+    slice.memory_space = NULL;
+    for (uint64_t done = 0; done < count; done += most) {
+        CLEANUP(plan_free) struct plan plan = {0};
+        struct slab slab = {done, 1, 1, min_u64(most, count - done)};
+        slice.buffer = (uint8_t *)whole->transfer->buffer + done * type_size(slice.memory_type);
+        TRY(space_select_hyperslab(in_file, H5S_SELECT_SET, &slab));
+        TRY(run_plan(&plan, plan_make(&plan, &slice)));
+    }
+    return OK;
+}
+
 static status run(const struct transfer *transfer)
 {
     CLEANUP(plan_free) struct plan plan = {0};
     status ready = plan_make(&plan, transfer);
-    return run_plan(&plan, ready);
+    return ready == OK && goes_in_slices(&plan) ? run_slices(&plan) : run_plan(&plan, ready);
 }
 
 status transfer_run(const struct transfer *transfer)
