@@ -139,7 +139,8 @@ htri_t H5Requal(const H5R_ref_t *first, const H5R_ref_t *second)
     CLEANUP(buffer_free) struct buffer a_detail = {0}, b_detail = {0};
     if (canonical_detail(&a_detail, &a) != OK || canonical_detail(&b_detail, &b) != OK)
         return -1;
-    return bytes_equal(buffer_bytes(&a_detail), buffer_bytes(&b_detail));
+    return a_detail.size == b_detail.size &&
+           memcmp(a_detail.data, b_detail.data, a_detail.size) == 0;
 }
 
 /* Opens the file for writing if that is allowed, and leaves the reference holding it. This rank

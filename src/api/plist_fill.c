@@ -71,7 +71,7 @@ status fill_value_equal(bool *out, const struct dcpl *a, const struct dcpl *b)
     CLEANUP(buffer_free) struct buffer second = {0};
     TRY(flatten(&first, a));
     TRY(flatten(&second, b));
-    *out = bytes_equal(buffer_bytes(&first), buffer_bytes(&second));
+    *out = first.size == second.size && memcmp(first.data, second.data, first.size) == 0;
     return OK;
 }
 
