@@ -1,6 +1,7 @@
 /* A pipeline as a value. */
 #include "filter/pipeline.h"
 
+#include "base/checked.h"
 #include "base/memory.h"
 #include "filter/codec.h"
 
@@ -56,4 +57,18 @@ void pipeline_free(struct pipeline *pipeline)
     }
     free(pipeline->steps);
     *pipeline = (struct pipeline){0};
+}
+
+uint64_t pipeline_expansion(const struct pipeline *pipeline)
+{
+    /* Deflate's longest match is of 258 bytes, and takes at least two bits. */
+    enum { DEFLATE_EXPANSION = 258 * 4 };
+    uint64_t most = 1;
+    for (size_t i = 0; i < pipeline->count; i++) {
+        H5Z_filter_t id = pipeline->steps[i].id;
+        if (id != H5Z_FILTER_SHUFFLE && id != H5Z_FILTER_FLETCHER32 &&
+            (id != H5Z_FILTER_DEFLATE || !checked_mul(&most, most, DEFLATE_EXPANSION)))
+            return 0;
+    }
+    return most;
 }

@@ -24,6 +24,9 @@ MUST_CHECK status pipeline_append(struct pipeline *pipeline, H5Z_filter_t id, un
 MUST_CHECK status pipeline_copy(struct pipeline *out, const struct pipeline *pipeline);
 void pipeline_free(struct pipeline *pipeline);
 
+/* The most bytes that the filters can make of one stored byte, or zero if none is known. */
+uint64_t pipeline_expansion(const struct pipeline *pipeline);
+
 /* Finds every filter, loading plugins if need be, before a transfer changes anything. E_FILTER
  * names a mandatory filter that is missing or, if `writing`, cannot encode. A missing optional one
  * is skipped by pipeline_encode, and fails pipeline_decode only for a chunk that went through it.

@@ -50,7 +50,7 @@ void chunk_index_choose(struct layout *layout, const struct extent *extent, bool
         layout->index = H5D_CHUNK_IDX_BTREE;
         return;
     }
-    layout->version = layout_chunk_bytes(layout) > UINT32_MAX ? 5 : 4;
+    layout->version = 4;
     if (is_single) {
         layout->index = H5D_CHUNK_IDX_SINGLE;
         layout->single_filtered = filtered;

@@ -49,8 +49,7 @@ struct chunk_index {
 };
 
 /* Sets the version and index of a new layout whose rank, chunk_dims and element_size are set:
- * a version 1 B-tree unless `modern` (a low bound of 1.10 or later) or unfiltered_edges is set.
- * Modern chunks of 4 GiB or more get layout version 5, which only HDF5 2.0 and later read. */
+ * a version 1 B-tree unless `modern` (a low bound of 1.10 or later) or unfiltered_edges is set. */
 void chunk_index_choose(struct layout *layout, const struct extent *extent, bool filtered,
                         bool modern);
 

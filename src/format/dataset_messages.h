@@ -26,9 +26,6 @@ MUST_CHECK status fill_encode(struct buffer *out, const struct fill *fill);
 MUST_CHECK status pipeline_message_decode(struct pipeline *out, struct bytes body);
 MUST_CHECK status pipeline_message_encode(struct buffer *out, const struct pipeline *pipeline);
 
-/* The most bytes that the filters can make of one stored byte, or zero if none is known. */
-uint64_t pipeline_expansion(const struct pipeline *pipeline);
-
 struct layout {
     H5D_layout_t kind;
     unsigned version;

@@ -1,7 +1,6 @@
 /* Format specification IV.A.2.l. */
 #include "format/dataset_messages.h"
 
-#include "base/checked.h"
 #include "base/pool.h"
 
 enum { VERSION_1_RESERVED = 6, VALUE_SIZE = 4 };
@@ -71,18 +70,4 @@ status pipeline_message_encode(struct buffer *out, const struct pipeline *pipeli
     for (size_t i = 0; i < pipeline->count; i++)
         TRY(put_step(out, &pipeline->steps[i]));
     return buffer_status(out);
-}
-
-uint64_t pipeline_expansion(const struct pipeline *pipeline)
-{
-    /* Deflate's longest match is of 258 bytes, and takes at least two bits. */
-    enum { DEFLATE_EXPANSION = 258 * 4 };
-    uint64_t most = 1;
-    for (size_t i = 0; i < pipeline->count; i++) {
-        H5Z_filter_t id = pipeline->steps[i].id;
-        if (id != H5Z_FILTER_SHUFFLE && id != H5Z_FILTER_FLETCHER32 &&
-            (id != H5Z_FILTER_DEFLATE || !checked_mul(&most, most, DEFLATE_EXPANSION)))
-            return 0;
-    }
-    return most;
 }

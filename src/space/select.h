@@ -51,7 +51,28 @@ MUST_CHECK status space_move_back(struct space *space, const int64_t amounts[]);
 /* The first and last coordinates, moved by the offset. */
 MUST_CHECK status space_bounds(uint64_t first[], uint64_t last[], const struct space *space);
 
-/* These need a settled space, and leave out the offset. */
+/* Whether the selection, moved by its offset, has an element in the box from `first` to `last`. */
+MUST_CHECK status space_touches(bool *out, const struct space *space, const uint64_t first[],
+                                const uint64_t last[]);
+
+/* The elements of `target` that pair off, in transfer order, with those elements of `source` that
+ * `mask` also selects. The three are settled, and their offsets count. */
+MUST_CHECK status space_project(struct space **out, const struct space *source,
+                                const struct space *target, const struct space *mask);
+
+/* The "Dataspace Selection" of the format specification, in the oldest version that the bounds
+ * and the selection allow. */
+MUST_CHECK status selection_encode(struct buffer *out, const struct space *space, H5F_libver_t low,
+                                   H5F_libver_t high);
+
+/* After a failure the selection is unspecified. */
+MUST_CHECK status selection_decode(struct space *space, struct cursor *c);
+
+/* The same where no extent is known. The result's is just large enough for the selection; it has no
+ * dimensions for "all" and "none", and no elements for an unlimited hyperslab. */
+MUST_CHECK status selection_decode_alone(struct space **out, struct cursor *c);
+
+/* The rest need a settled space, and leave out the offset. */
 
 /* The hyperslab as it was spelt, or NULL if the selection is not a regular hyperslab. */
 const struct slab *space_regular(const struct space *space);
@@ -77,27 +98,6 @@ void space_block(uint64_t first[], uint64_t last[], const struct space *space, u
 
 /* Whether one selection is the other, moved. Ranks are matched from the last dimension. */
 bool space_same_shape(const struct space *a, const struct space *b);
-
-/* Whether the selection, moved by its offset, has an element in the box from `first` to `last`. */
-MUST_CHECK status space_touches(bool *out, const struct space *space, const uint64_t first[],
-                                const uint64_t last[]);
-
-/* The elements of `target` that pair off, in transfer order, with those elements of `source` that
- * `mask` also selects. */
-MUST_CHECK status space_project(struct space **out, const struct space *source,
-                                const struct space *target, const struct space *mask);
-
-/* The "Dataspace Selection" of the format specification, in the oldest version that the bounds
- * and the selection allow. */
-MUST_CHECK status selection_encode(struct buffer *out, const struct space *space, H5F_libver_t low,
-                                   H5F_libver_t high);
-
-/* After a failure the selection is unspecified. */
-MUST_CHECK status selection_decode(struct space *space, struct cursor *c);
-
-/* The same where no extent is known. The result's is just large enough for the selection; it has no
- * dimensions for "all" and "none", and no elements for an unlimited hyperslab. */
-MUST_CHECK status selection_decode_alone(struct space **out, struct cursor *c);
 
 static inline void space_free_pointee(struct space **space)
 {
