@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <dlfcn.h>
+#include <errno.h>
 #include <stdio.h>
 
 #include "base/memory.h"
@@ -143,12 +144,17 @@ static int is_library_name(const struct dirent *entry)
     return strncmp(entry->d_name, "lib", 3) == 0 && strstr(entry->d_name, ".so");
 }
 
-/* In order of name, so that every rank makes the same choice. A folder that is absent or
- * unreadable holds no plugins. */
+/* In order of name, so that every rank makes the same choice. A folder that is absent holds no
+ * plugins, and one that cannot be read does not end the search. */
 static status search_folder(const void **found, const char *folder, H5Z_filter_t id)
 {
     AUTO_FREE struct dirent **entries = NULL;
     int count = scandir(folder, &entries, is_library_name, versionsort);
+    REQUIRE_MEMORY(count >= 0 || errno != ENOMEM);
+    if (count < 0 && errno != ENOENT)
+        (void)snprintf(plugins.load_fault, sizeof plugins.load_fault,
+                       "no plugin has it, but the folder %.200s cannot be read: %s", folder,
+                       strerror(errno));
     status result = OK;
     for (int i = 0; i < count; i++) {
         const void *class = NULL;
