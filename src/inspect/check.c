@@ -47,7 +47,7 @@ bool check_passes(struct check *check, status result)
 
 status check_follow(struct check *check, const char *name, uint64_t address)
 {
-    struct site *site = survey_find(&check->survey, address);
+    struct survey_site *site = survey_find(&check->survey, address);
     if (!site) {
         TRY(survey_add(&site, &check->survey, check->subject.site, name, address));
         TRY(VECTOR_PUSH(&check->queue, site));
@@ -95,7 +95,7 @@ static void check_link_counts(struct check *check)
     bool saw_all = check->counts[SEVERITY_DAMAGED] + check->counts[SEVERITY_UNVERIFIED] == 0 &&
                    check->survey.file->superblock.sharing.index_count == 0;
     VECTOR_EACH (next, &check->queue) {
-        struct site *site = *next;
+        struct survey_site *site = *next;
         bool is_low = site->stored_links < site->links;
         check->subject = (struct subject){.site = site};
         if (site->is_read && (is_low || (saw_all && site->stored_links > site->links)))

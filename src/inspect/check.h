@@ -9,7 +9,7 @@ enum severity { SEVERITY_DAMAGED, SEVERITY_UNVERIFIED, SEVERITY_NOTE, SEVERITIES
 
 /* What something is found in. With no site, that is the file itself. */
 struct subject {
-    struct site *site;
+    struct survey_site *site;
     const char *attribute; /* Or NULL. */
 };
 
@@ -22,7 +22,7 @@ struct finding {
 /* Bytes of the file, and what holds them. */
 struct holding {
     struct stretch place;
-    struct site *site;
+    struct survey_site *site;
     const char *what;
 };
 
@@ -40,7 +40,7 @@ struct check {
     struct survey survey;
     struct medium *medium;
     struct subject subject; /* What is being looked at. */
-    VECTOR(struct site *) queue;
+    VECTOR(struct survey_site *) queue;
     VECTOR(struct finding) findings;
     uint64_t counts[SEVERITIES];
     struct failure stop; /* Why the check cannot go on. */

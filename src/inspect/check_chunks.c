@@ -18,7 +18,7 @@ enum { COPIES_OF_A_CHUNK = 4 };
 #define WORKERS_MEMORY GIB
 
 struct job {
-    struct site *site;
+    struct survey_site *site;
     struct dataset *dataset;
     struct chunk_list chunks;
     size_t failures, first_failed;

@@ -187,7 +187,7 @@ static status check_by_kind(struct check *check, struct header *header)
 
 void check_object(struct check *check)
 {
-    struct site *site = check->subject.site;
+    struct survey_site *site = check->subject.site;
     CLEANUP(header_free) struct header header;
     if (!check_passes(check, header_read_strictly(&header, check->medium, site->address)) &&
         header_read(&header, check->medium, site->address) != OK)

@@ -25,11 +25,11 @@ struct listed_attribute {
 
 /* One link, and what it leads to. Members that do not apply are zero. */
 struct item {
-    const struct site *site; /* Has its name and path. */
+    const struct survey_site *site; /* Has its name and path. */
     size_t depth;
     const struct link *link;
     const char *target_file, *target_path; /* Of a soft or external link. */
-    const struct site *first;              /* Where the same object has been listed. */
+    const struct survey_site *first;       /* Where the same object has been listed. */
     const char *kind;
     const struct type *type;
     const struct dataset *dataset;
@@ -57,8 +57,8 @@ MUST_CHECK status ls_walk(enum exit_status *faults, struct survey *survey, const
 
 /* The link that a path ends in, and the group that has it, which is NULL for the root. Soft links
  * are followed before the last name, and after it if the path ends in a slash. */
-MUST_CHECK status ls_resolve(struct link *link, const struct site **parent, struct survey *survey,
-                             const char *path);
+MUST_CHECK status ls_resolve(struct link *link, const struct survey_site **parent,
+                             struct survey *survey, const char *path);
 
 /* ls_words.c: these append text that is not yet escaped. */
 

@@ -11,7 +11,7 @@ static void begin(struct buffer *out, const char *file)
 }
 
 static void put_path(struct buffer *out, struct buffer *scratch, const char *key,
-                     const struct site *site)
+                     const struct survey_site *site)
 {
     site_path(scratch, site);
     json_name_field(out, key, buffer_bytes(scratch));

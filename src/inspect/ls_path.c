@@ -5,21 +5,21 @@ enum { SOFT_LINKS_MAX = 16 };
 
 struct resolution {
     struct survey *survey;
-    const struct site *root;
+    const struct survey_site *root;
     unsigned soft_links;
 };
 
 /* These sites are only for their paths, so the objects do not count as listed. */
-static status make_site(const struct site **out, struct survey *survey, const struct site *parent,
-                        const struct link *link)
+static status make_site(const struct survey_site **out, struct survey *survey,
+                        const struct survey_site *parent, const struct link *link)
 {
-    struct site site = {.parent = parent, .name = link->name, .address = link->address};
+    struct survey_site site = {.parent = parent, .name = link->name, .address = link->address};
     *out = pool_copy(&survey->pool, &site, sizeof site);
     REQUIRE_MEMORY(*out);
     return OK;
 }
 
-static status find(struct link *out, struct survey *survey, const struct site *group,
+static status find(struct link *out, struct survey *survey, const struct survey_site *group,
                    const char *name)
 {
     CLEANUP(header_free) struct header header;
@@ -32,11 +32,11 @@ static status find(struct link *out, struct survey *survey, const struct site *g
     return OK;
 }
 
-static status resolve(struct link *link, const struct site **group, struct resolution *r,
+static status resolve(struct link *link, const struct survey_site **group, struct resolution *r,
                       const char *path);
 
 /* Makes the link a hard one. */
-static status follow(struct link *link, const struct site **group, struct resolution *r)
+static status follow(struct link *link, const struct survey_site **group, struct resolution *r)
 {
     while (link->type == LINK_SOFT) {
         REQUIRE(r->soft_links++ < SOFT_LINKS_MAX, E_NOT_FOUND,
@@ -48,10 +48,10 @@ static status follow(struct link *link, const struct site **group, struct resolu
 }
 
 /* The path starts from *group, unless it is absolute. */
-static status resolve(struct link *link, const struct site **group, struct resolution *r,
+static status resolve(struct link *link, const struct survey_site **group, struct resolution *r,
                       const char *path)
 {
-    const struct site *start = path[0] == '/' ? r->root : *group;
+    const struct survey_site *start = path[0] == '/' ? r->root : *group;
     *link = (struct link){.name = start->name, .address = start->address};
     *group = start->parent;
     for (size_t length; *(path += strspn(path, "/")); path += length) {
@@ -67,7 +67,7 @@ static status resolve(struct link *link, const struct site **group, struct resol
     return OK;
 }
 
-status ls_resolve(struct link *link, const struct site **parent, struct survey *survey,
+status ls_resolve(struct link *link, const struct survey_site **parent, struct survey *survey,
                   const char *path)
 {
     struct resolution r = {.survey = survey};

@@ -14,7 +14,7 @@ static void put_indent(struct buffer *out, size_t depth)
         buffer_print(out, "[%zu] ", depth);
 }
 
-static void put_path(struct buffer *out, struct buffer *scratch, const struct site *site)
+static void put_path(struct buffer *out, struct buffer *scratch, const struct survey_site *site)
 {
     site_path(scratch, site);
     escape_for_terminal(out, buffer_bytes(scratch));

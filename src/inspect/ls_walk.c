@@ -8,7 +8,7 @@ enum { ENTRY_BYTES = 8 };
 
 /* A group whose members are being listed. */
 struct frame {
-    struct site *group;
+    struct survey_site *group;
     link_list links;
     size_t next;
     struct pool pool;
@@ -61,7 +61,7 @@ static void walk_free(struct walk *walk)
     buffer_free(&walk->scratch);
 }
 
-static status enter_group(struct walk *walk, struct site *site, const struct header *header)
+static status enter_group(struct walk *walk, struct survey_site *site, const struct header *header)
 {
     TRY(VECTOR_PUSH(&walk->frames, (struct frame){.group = site}));
     struct frame *frame = &walk->frames.items[walk->frames.count - 1];
@@ -122,7 +122,7 @@ static status list_attributes(struct visit *visit, struct survey *survey)
     return error_restore(&first);
 }
 
-static status describe_object(struct visit *visit, struct walk *walk, struct site *site)
+static status describe_object(struct visit *visit, struct walk *walk, struct survey_site *site)
 {
     struct item *item = &visit->item;
     struct file *file = walk->survey->file;
@@ -163,16 +163,16 @@ static status describe(struct visit *visit, struct walk *walk)
     item->kind = item->first ? "hard link" : "unreadable";
     if (item->first)
         return OK;
-    struct site *site;
+    struct survey_site *site;
     TRY(survey_add(&site, walk->survey, item->site->parent, link->name, link->address));
     TRY(describe_object(visit, walk, site));
     item->has_attributes = walk->with_attributes;
     return item->has_attributes ? list_attributes(visit, walk->survey) : OK;
 }
 
-static status list_link(struct walk *walk, const struct site *parent, struct link link)
+static status list_link(struct walk *walk, const struct survey_site *parent, struct link link)
 {
-    struct site named = {.parent = parent, .name = link.name, .address = link.address};
+    struct survey_site named = {.parent = parent, .name = link.name, .address = link.address};
     CLEANUP(visit_free)
     struct visit visit = {.item = {.site = &named, .depth = walk->frames.count, .link = &link}};
     status result = describe(&visit, walk);
@@ -196,7 +196,7 @@ status ls_walk(enum exit_status *faults, struct survey *survey, const char *path
     CLEANUP(walk_free)
     struct walk walk = {.survey = survey, .style = style, .with_attributes = with_attributes};
     struct link start;
-    const struct site *parent;
+    const struct survey_site *parent;
     TRY_IN(ls_resolve(&start, &parent, survey, path), "%s", path);
     if (style->begin)
         style->begin(&walk.out, survey->file->path);

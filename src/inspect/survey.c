@@ -82,19 +82,19 @@ status survey_move_on(struct survey *survey, bool failed)
     return survey_spend(survey, failed && growth > READ_AHEAD ? growth : 0);
 }
 
-status survey_add(struct site **out, struct survey *survey, const struct site *parent,
+status survey_add(struct survey_site **out, struct survey *survey, const struct survey_site *parent,
                   const char *name, uint64_t address)
 {
     size_t size = strlen(name) + 1;
-    struct site *site = pool_alloc(&survey->pool, sizeof *site + size);
+    struct survey_site *site = pool_alloc(&survey->pool, sizeof *site + size);
     REQUIRE_MEMORY(site);
-    *site =
-        (struct site){.parent = parent, .name = memcpy(site + 1, name, size), .address = address};
+    *site = (struct survey_site){
+        .parent = parent, .name = memcpy(site + 1, name, size), .address = address};
     *out = site;
     return table_add(&survey->sites, hash_u64(address), site);
 }
 
-void site_path(struct buffer *out, const struct site *site)
+void site_path(struct buffer *out, const struct survey_site *site)
 {
     out->size = 0;
     if (!site->parent) {
@@ -102,7 +102,7 @@ void site_path(struct buffer *out, const struct site *site)
         return;
     }
     size_t own = 1 + strlen(site->name), size = own;
-    const struct site *top = site->parent;
+    const struct survey_site *top = site->parent;
     for (; top->parent; top = top->parent) {
         size_t more = 1 + strnlen(top->name, PATH_GROUPS_BYTES);
         if (size - own + more > PATH_GROUPS_BYTES)

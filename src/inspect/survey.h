@@ -8,8 +8,8 @@
 #include "model/dataset.h"
 
 /* An object, known by the first path that led to it. */
-struct site {
-    const struct site *parent; /* NULL for the root. */
+struct survey_site {
+    const struct survey_site *parent; /* NULL for the root. */
     const char *name;
     uint64_t address;
     uint64_t links;        /* How many have been met. */
@@ -45,17 +45,17 @@ MUST_CHECK status survey_spend(struct survey *survey, uint64_t size);
  * what it made the cache grow by is spent in its place. */
 MUST_CHECK status survey_move_on(struct survey *survey, bool failed);
 
-static inline struct site *survey_find(const struct survey *survey, uint64_t address)
+static inline struct survey_site *survey_find(const struct survey *survey, uint64_t address)
 {
     return table_find(&survey->sites, hash_u64(address), NULL, NULL);
 }
 
 /* Copies the name. */
-MUST_CHECK status survey_add(struct site **out, struct survey *survey, const struct site *parent,
-                             const char *name, uint64_t address);
+MUST_CHECK status survey_add(struct survey_site **out, struct survey *survey,
+                             const struct survey_site *parent, const char *name, uint64_t address);
 
 /* Replaces *out by the path. The groups that lie over 4 KiB before its last name become "...". */
-void site_path(struct buffer *out, const struct site *site);
+void site_path(struct buffer *out, const struct survey_site *site);
 
 /* As links_list, but after a failure *out has every link that could still be read. */
 MUST_CHECK status survey_links(link_list *out, struct medium *medium, const struct header *header,

@@ -72,7 +72,7 @@ static status builder_make_room(struct builder *builder)
     return OK;
 }
 
-static inline status builder_add(struct builder *builder, struct interval interval,
+static inline status builder_add(struct builder *builder, struct coord_range interval,
                                  struct bands *below)
 {
     struct bands *node = builder->node;
@@ -127,7 +127,7 @@ static status bands_of_one(struct bands **out, const struct slab slabs[], unsign
         struct slab slab = slab_joined(slabs[d]);
         CLEANUP(builder_drop) struct builder builder = {.capacity = slab.count};
         for (uint64_t i = 0, start = slab.start; i < slab.count; i++, start += slab.stride)
-            TRY(builder_add(&builder, (struct interval){start, start + slab.block}, below));
+            TRY(builder_add(&builder, (struct coord_range){start, start + slab.block}, below));
         bands_release(below);
         below = builder_finish(&builder);
         REQUIRE(below, E_ARGUMENT, "the hyperslab is empty");
@@ -190,7 +190,7 @@ static status merge(struct bands **out, const struct bands *a, H5S_seloper_t op,
     struct sweep sweeps[] = {{a->items, a->items + a->count}, {b->items, b->items + b->count}};
     const struct bands *merged_from[2] = {NULL, NULL};
     AUTO_BANDS struct bands *merged = NULL;
-    for (struct interval piece = {0, UINT64_MAX}; piece.start < UINT64_MAX;) {
+    for (struct coord_range piece = {0, UINT64_MAX}; piece.start < UINT64_MAX;) {
         struct bands *x = sweep_to(&piece.end, &sweeps[0], piece.start);
         struct bands *y = sweep_to(&piece.end, &sweeps[1], piece.start);
         if (!is_trivial(x, y) && (x != merged_from[0] || y != merged_from[1])) {
@@ -202,7 +202,7 @@ static status merge(struct bands **out, const struct bands *a, H5S_seloper_t op,
         struct bands *below = is_trivial(x, y) ? trivial_result(x, op, y) : merged;
         if (below)
             TRY(builder_add(&builder, piece, below));
-        piece = (struct interval){piece.end, UINT64_MAX};
+        piece = (struct coord_range){piece.end, UINT64_MAX};
     }
     *made += builder.node ? builder.node->count : 0;
     if (*made > BANDS_MAX)
@@ -232,8 +232,8 @@ status bands_move_back(struct bands **out, struct bands *bands, const int64_t am
             TRY(bands_move_back(&below, band->below, amounts + 1));
         }
         if (below)
-            TRY(builder_add(&builder, (struct interval){band->start - amount, band->end - amount},
-                            below));
+            TRY(builder_add(&builder,
+                            (struct coord_range){band->start - amount, band->end - amount}, below));
     }
     *out = builder_finish(&builder);
     return OK;
@@ -255,7 +255,7 @@ bool bands_as_slabs(struct slab slabs[], const struct bands *bands)
     return true;
 }
 
-void bands_widen(struct interval bounds[], const struct bands *bands)
+void bands_widen(struct coord_range bounds[], const struct bands *bands)
 {
     if (bands == &element)
         return;
@@ -281,7 +281,7 @@ static size_t search(const struct bands *bands, size_t field_offset, uint64_t ke
     return low;
 }
 
-bool bands_touch(const struct bands *bands, const struct interval box[])
+bool bands_touch(const struct bands *bands, const struct coord_range box[])
 {
     if (bands == &element)
         return true;

@@ -11,7 +11,7 @@
 #define BANDS_MAX ((uint64_t)1 << 27)
 
 /* From `start` up to but not including `end`. */
-struct interval {
+struct coord_range {
     uint64_t start, end;
 };
 
@@ -80,7 +80,7 @@ MUST_CHECK status bands_move_back(struct bands **out, struct bands *bands, const
 bool bands_as_slabs(struct slab slabs[], const struct bands *bands);
 
 /* Widens `bounds` to take in the set. */
-void bands_widen(struct interval bounds[], const struct bands *bands);
+void bands_widen(struct coord_range bounds[], const struct bands *bands);
 
-bool bands_touch(const struct bands *bands, const struct interval box[]);
+bool bands_touch(const struct bands *bands, const struct coord_range box[]);
 void bands_block(uint64_t first[], uint64_t last[], const struct bands *bands, uint64_t index);

@@ -69,9 +69,9 @@ void space_select_bands(struct space *space, struct bands *bands)
     space->form = FORM_IRREGULAR;
     space->selected = bands->elements;
     space->bands = bands;
-    struct interval bounds[MAX_RANK];
+    struct coord_range bounds[MAX_RANK];
     for (unsigned d = 0; d < space->extent.rank; d++)
-        bounds[d] = (struct interval){UINT64_MAX, 0};
+        bounds[d] = (struct coord_range){UINT64_MAX, 0};
     bands_widen(bounds, bands);
     for (unsigned d = 0; d < space->extent.rank; d++)
         space->bounds[d] = (struct bound){bounds[d].start, bounds[d].end - 1};

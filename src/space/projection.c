@@ -4,13 +4,14 @@
 #include "base/checked.h"
 #include "space/sequences.h"
 
-typedef VECTOR(struct interval) interval_list;
+typedef VECTOR(struct coord_range) interval_list;
 
 #define AUTO_WALK CLEANUP(sequence_walk_end)
 
 static int by_start(const void *a, const void *b)
 {
-    return compare_u64(((const struct interval *)a)->start, ((const struct interval *)b)->start);
+    return compare_u64(((const struct coord_range *)a)->start,
+                       ((const struct coord_range *)b)->start);
 }
 
 /* The elements of `mask`, numbered in `extent`, as intervals in order that do not overlap. */
@@ -19,7 +20,7 @@ static status list_mask(interval_list *out, const struct space *mask, const stru
     AUTO_WALK struct sequence_walk walk = {0};
     TRY(run_walk_begin(&walk.runs, mask, extent));
     for (struct sequence next; (next = sequence_peek(&walk)).length > 0;) {
-        TRY(VECTOR_PUSH(out, (struct interval){next.offset, next.offset + next.length}));
+        TRY(VECTOR_PUSH(out, (struct coord_range){next.offset, next.offset + next.length}));
         sequence_take(&walk, next.length);
     }
     VECTOR_SORT(out, by_start);
@@ -47,7 +48,7 @@ static bool cut_by_mask(struct sequence *sequence, const interval_list *mask)
     }
     if (low == mask->count)
         return false;
-    struct interval next = mask->items[low];
+    struct coord_range next = mask->items[low];
     bool inside = next.start <= sequence->offset;
     sequence->length =
         min_u64(sequence->length, (inside ? next.end : next.start) - sequence->offset);

@@ -196,12 +196,12 @@ static bool touches_within(const struct space *space, const struct bound box[])
 {
     if (space->form == FORM_POINTS)
         return points_touch(space, box);
-    struct interval intervals[MAX_RANK];
+    struct coord_range intervals[MAX_RANK];
     bool is_regular = space->form != FORM_IRREGULAR;
     for (unsigned d = 0; d < space->extent.rank; d++) {
         if (is_regular && !slab_touches(space->slabs[d], box[d]))
             return false;
-        intervals[d] = (struct interval){box[d].first, box[d].last + 1};
+        intervals[d] = (struct coord_range){box[d].first, box[d].last + 1};
     }
     return is_regular || bands_touch(space->bands, intervals);
 }
