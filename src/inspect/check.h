@@ -79,7 +79,7 @@ MUST_CHECK status check_follow(struct check *check, const char *name, uint64_t a
 void check_object(struct check *check);
 MUST_CHECK status check_dataset(struct check *check, struct header *header);
 
-/* check_chunks.c */
+/* check_chunks.c and check_decode.c */
 
 /* Takes the dataset, whose chunks may wait for others to be decoded with. */
 MUST_CHECK status check_chunks(struct check *check, struct dataset *dataset);
