@@ -5,8 +5,8 @@
 
 #include <stddef.h>
 
-/* Any size. The block starts 8 bytes past a multiple of 16. NULL, with nothing
- * recorded, if there is no memory. */
+/* Any size. The block starts 8 bytes past a multiple of 16. NULL, with nothing recorded, if there
+ * is no memory. */
 void *slab_alloc(size_t size) __attribute__((malloc));
 void slab_free(void *block); /* NULL is allowed. */
 

@@ -3,6 +3,7 @@
 #include "base/checked.h"
 #include "base/slab.h"
 #include "format/dataset_messages.h"
+#include "model/foreign.h"
 #include "model/listing.h"
 #include "type/definition.h"
 
@@ -47,7 +48,8 @@ static status attribute_new(struct attribute **out, const struct attribute_recor
 
 static struct message as_message(enum message_type type, bool shared, struct bytes body)
 {
-    return (struct message){.type = type, .flags = shared ? MESSAGE_SHARED : 0, .body = body};
+    return (struct message){
+        .type = (uint16_t)type, .flags = shared ? MESSAGE_SHARED : 0, .body = body};
 }
 
 status attribute_extent(struct extent *out, struct file *file,

@@ -6,6 +6,7 @@
 #include "model/dataset_commit.h"
 #include "model/edit_record.h"
 #include "model/extent.h"
+#include "model/foreign.h"
 #include "model/garbage.h"
 #include "model/heap.h"
 #include "model/moves.h"

@@ -73,9 +73,8 @@ static status check_layout(const struct dataset *dataset)
     if (layout->kind == H5D_COMPACT)
         REQUIRE(layout->compact.size >= size, E_CORRUPT, "the compact data is too short");
     else
-        REQUIRE(layout->address == ADDR_UNDEF || (size <= end && layout->address <= end - size),
-                E_CORRUPT, "the data at %llu passes the end of the file",
-                (unsigned long long)layout->address);
+        REQUIRE(size <= end && layout->address <= end - size, E_CORRUPT,
+                "the data at %llu passes the end of the file", (unsigned long long)layout->address);
     return OK;
 }
 

@@ -89,7 +89,7 @@ static status commit_virtual(bool *changed, struct dataset *dataset, bool is_new
 static status set_message(struct header *header, enum message_type type, const struct buffer *body)
 {
     TRY(buffer_status(body));
-    return header_set(header, (struct message){.type = type, .body = buffer_bytes(body)});
+    return header_set(header, (struct message){.type = (uint16_t)type, .body = buffer_bytes(body)});
 }
 
 status dataset_commit(bool *changed, struct object *object)

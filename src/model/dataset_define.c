@@ -64,7 +64,7 @@ static status add_message(struct header *header, enum message_type type, uint8_t
                           struct buffer *body)
 {
     TRY(buffer_status(body));
-    TRY(header_add(header, (struct message){type, flags, 0, buffer_bytes(body)}));
+    TRY(header_add(header, (struct message){(uint16_t)type, flags, 0, buffer_bytes(body)}));
     body->size = 0;
     return OK;
 }

@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "base/checked.h"
-#include "format/datatype_message.h"
 #include "model/dataset.h"
 #include "type/definition.h"
 

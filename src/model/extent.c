@@ -80,10 +80,15 @@ status dataset_check_resize(const struct dataset *dataset, const uint64_t dims[]
     return OK;
 }
 
-static void note_shrink(struct dataset *dataset, unsigned d, uint64_t size)
+void dataset_note_cut(struct dataset *dataset, unsigned d, uint64_t size)
 {
     dataset->cut[d] = dataset->shrunk >> d & 1 ? min_u64(dataset->cut[d], size) : size;
     dataset->shrunk |= 1U << d;
+}
+
+static void note_shrink(struct dataset *dataset, unsigned d, uint64_t size)
+{
+    dataset_note_cut(dataset, d, size);
     dataset->uncleared |= 1U << d;
     dataset->cut_own_writes |= dataset->reach[d] > size;
     dataset->reach[d] = min_u64(dataset->reach[d], size);

@@ -10,6 +10,9 @@
 MUST_CHECK status dataset_check_resize(const struct dataset *dataset, const uint64_t dims[]);
 MUST_CHECK status dataset_resize(struct object *object, const uint64_t dims[]);
 
+/* This rank, or in a merge another, has shrunk dimension `d` to `size`. */
+void dataset_note_cut(struct dataset *dataset, unsigned d, uint64_t size);
+
 /* Whether these dimensions would bring back a region that was cut off and still holds its data. */
 bool dataset_would_regrow(const struct dataset *dataset, const uint64_t dims[]);
 

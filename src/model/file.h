@@ -37,8 +37,7 @@ struct file {
     struct usage *usage;                      /* NULL unless it is to be reported. */
     bool committing;                          /* On rank zero, while it alone may allocate. */
     uint64_t bytes_allocated, bytes_released; /* Since free space was last shared out. */
-    uint64_t
-        bytes_unstaged; /* Of chunks that found no room for a stage, since room was last made. */
+    uint64_t bytes_unstaged; /* Of chunks refused a stage since room was last made. */
 
     struct table objects;  /* By key. Holds no references. */
     struct table reserved; /* New objects that have an address, by that address. */
@@ -110,6 +109,12 @@ MUST_CHECK status file_check_writable(const struct file *file);
 /* Keeps the latest failure for the next commit to report, if there are other ranks to tell. */
 void file_note_failure(struct file *file, status code);
 
+/* How this rank claims storage outside a collective transfer. In a commit the others all wait. */
+static inline enum claim_mode file_claim_mode(const struct file *file)
+{
+    return file->committing ? TOGETHER : ALONE;
+}
+
 /* What the program asked for, and what pays if it asked for none. At least one of them is 1. */
 uint64_t file_alignment_for(const struct file *file, uint64_t size);
 uint64_t file_alignment_for_speed(const struct file *file, uint64_t size);
@@ -121,8 +126,8 @@ bool file_reuse(uint64_t *address, struct file *file, uint64_t size);
 MUST_CHECK status file_extend(uint64_t *address, struct file *file, uint64_t size,
                               uint64_t alignment);
 
-/* Space for good at the end of the file, the same for all ranks that give this key. */
-MUST_CHECK status file_reserve(uint64_t *address, struct file *file, struct digest key,
+/* Space for good at the end of the file, the same for all ranks that name this store. */
+MUST_CHECK status file_reserve(uint64_t *address, struct file *file, struct digest store,
                                uint64_t size);
 
 /* file_reuse, or else file_extend. */

@@ -3,6 +3,7 @@
 #include "base/slab.h"
 #include "model/definition.h"
 #include "model/extent.h"
+#include "model/foreign.h"
 #include "model/listing.h"
 
 enum { NAME_MAX_BYTES = 16 * 1024 * 1024 };

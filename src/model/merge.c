@@ -299,10 +299,9 @@ static status merge_extent(struct incoming *in, struct object *object)
         uint64_t cut = cursor_u64(&in->c);
         dataset->extent.dims[d] = dataset->resized ? max_u64(dataset->extent.dims[d], size) : size;
         if (shrunk >> d & 1)
-            dataset->cut[d] = dataset->shrunk >> d & 1 ? min_u64(dataset->cut[d], cut) : cut;
+            dataset_note_cut(dataset, d, cut);
     }
     dataset->resized = true;
-    dataset->shrunk |= shrunk;
     return shrunk ? ranks_add(&dataset->shrinkers, &in->vote->ranks) : OK;
 }
 

@@ -2,7 +2,6 @@
 
 #include <time.h>
 
-#include "base/checked.h"
 #include "base/shared_text.h"
 #include "base/slab.h"
 #include "model/attribute.h"
@@ -78,7 +77,7 @@ struct digest header_definition(const struct header *header)
     return digest;
 }
 
-static void unload(struct object *object)
+void object_unload(struct object *object)
 {
     if (!object->loaded)
         return;
@@ -108,7 +107,7 @@ status object_ready(struct object *object)
     object->loaded = true;
     status known = header_kind(&object->kind, &object->header);
     if (known != OK)
-        unload(object);
+        object_unload(object);
     return known;
 }
 
@@ -178,7 +177,7 @@ void object_release(struct object *object)
 {
     if (!object || --object->references > 0)
         return;
-    unload(object);
+    object_unload(object);
     table_remove(&object->file->objects, key_hash(object->key), object);
     file_release(object->file);
     shared_text_drop(object->path);
@@ -331,39 +330,10 @@ status object_find_address(struct object *object)
     return OK;
 }
 
-static struct digest foreign_digest(uint64_t owner, enum name_kind kind, const char *name)
-{
-    return digest_extend((struct digest){owner, kind}, name, strlen(name));
-}
-
-status foreign_name_add(struct file *file, uint64_t owner, enum name_kind kind, const char *name)
-{
-    AUTO_FREE struct digest *digest = malloc(sizeof *digest);
-    REQUIRE_MEMORY(digest);
-    *digest = foreign_digest(owner, kind, name);
-    if (!table_find(&file->foreign, digest->low, digest_matches, digest)) {
-        TRY(table_add(&file->foreign, digest->low, digest));
-        digest = NULL;
-    }
-    return OK;
-}
-
-bool foreign_name_take(const struct object *owner, enum name_kind kind, const char *name)
-{
-    struct table *foreign = &owner->file->foreign;
-    if (foreign->count == 0 || object_is_new(owner))
-        return false;
-    struct digest digest = foreign_digest(owner->address, kind, name);
-    AUTO_FREE struct digest *found = table_find(foreign, digest.low, digest_matches, &digest);
-    if (found)
-        table_remove(foreign, digest.low, found);
-    return found;
-}
-
 status object_adopt(struct object *object, uint64_t address)
 {
     struct table *objects = &object->file->objects;
-    unload(object);
+    object_unload(object);
     table_remove(objects, key_hash(object->key), object);
     object->gone = true;
     if (address == ADDR_UNDEF)
@@ -381,7 +351,7 @@ void objects_settle(struct file *file)
     VECTOR_EACH (edited, &file->edited) {
         struct object *object = *edited;
         object->gone |= object_is_new(object);
-        unload(object);
+        object_unload(object);
         object->edited = object->wrote = false;
         object->fate = (struct fate){0};
     }
@@ -397,12 +367,7 @@ void objects_unload_all(struct file *file)
     struct object *object;
     TABLE_EACH (object, &file->objects)
         if (!object->dataset || object->users == 0)
-            unload(object);
-}
-
-void object_unload(struct object *object)
-{
-    unload(object);
+            object_unload(object);
 }
 
 void objects_drop_all(struct file *file)

@@ -140,24 +140,18 @@ MUST_CHECK status object_address(uint64_t *out, struct object *object);
 MUST_CHECK status object_find_address(struct object *object);
 struct digest anchor_store(struct digest key, const struct object *object);
 
-/* Names that other ranks created and that this rank may yet create, meaning the same thing. */
-enum name_kind { NAME_LINK, NAME_ATTRIBUTE };
-MUST_CHECK status foreign_name_add(struct file *file, uint64_t owner, enum name_kind kind,
-                                   const char *name);
-bool foreign_name_take(const struct object *owner, enum name_kind kind, const char *name);
-
 /* After a commit has written the object at `address`, or destroyed it (ADDR_UNDEF). */
 MUST_CHECK status object_adopt(struct object *object, uint64_t address);
 
 /* Ends the edits of every object, after a commit. */
 void objects_settle(struct file *file);
 
-/* Makes every object read its header again when it is next used. There must be no edits. */
-void objects_unload_all(struct file *file);
-
-/* For a reader, as objects_unload_all leaves out the datasets that have identifiers: a program has
- * sized its buffers by their extents. Or for a commit, when it has done with the edits. */
+/* Drops the object's edits and what was decoded, so its header is read again when next used. */
 void object_unload(struct object *object);
+
+/* For a reader. It leaves out the datasets that have identifiers: a program has sized its buffers
+ * by their extents. */
+void objects_unload_all(struct file *file);
 
 /* Drops the references that the file itself holds. No object can be found afterwards. */
 void objects_drop_all(struct file *file);

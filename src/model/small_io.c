@@ -2,8 +2,8 @@
 
 #include "base/checked.h"
 #include "storage/backend.h"
-#include "team/arena.h"
 #include "team/gate.h"
+#include "team/wait.h"
 
 enum {
     WINDOW = 128 * KIB,

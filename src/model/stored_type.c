@@ -63,6 +63,16 @@ static status decode_known(struct type **out, struct file *file, struct bytes bo
     return OK;
 }
 
+void stored_types_forget(struct file *file)
+{
+    for (size_t i = 0; i < KNOWN_TYPES; i++)
+        type_release(TAKE(file->known_types[i].type));
+    for (size_t i = 0; i < ENCODED_TYPES; i++) {
+        type_release(TAKE(file->encoded_types[i].type));
+        buffer_free(&file->encoded_types[i].message);
+    }
+}
+
 status header_type(struct type **out, uint64_t *owner, struct file *file,
                    const struct message *message)
 {

@@ -24,6 +24,9 @@ MUST_CHECK status stored_type_define(struct header *out, struct file *file,
 MUST_CHECK status header_type(struct type **out, uint64_t *owner, struct file *file,
                               const struct message *message);
 
+/* Empties the file's caches of decoded and encoded types. */
+void stored_types_forget(struct file *file);
+
 /* One element as the file has it, converted from `value`. Its variable-length contents are stored
  * once for all ranks, so ranks that give the same value get the same bytes. */
 MUST_CHECK status stored_element(struct buffer *out, struct file *file, struct type *type,

@@ -53,8 +53,7 @@ status storage_system_failure(status code, const char *action, const char *path)
 /* Gives a new handle if it was `opened`; otherwise closes it and keeps the first failure. */
 MUST_CHECK status storage_hand_over(struct storage **out, struct storage *storage, status opened);
 
-/* The first member of a back end that adds something to another, and steps that pass straight down.
- */
+/* The first member of a back end that adds something to another. */
 struct layer {
     struct storage storage;
     struct storage *below;

@@ -180,16 +180,6 @@ void free_space_take_from(struct free_space *space, struct stretch found, uint64
     space->total -= size;
 }
 
-bool free_space_take(uint64_t *address, struct free_space *space, uint64_t size)
-{
-    struct stretch found;
-    if (!free_space_find(&found, space, size))
-        return false;
-    free_space_take_from(space, found, size);
-    *address = found.address;
-    return true;
-}
-
 bool free_space_holds(const struct free_space *space, struct stretch stretch)
 {
     struct stretch found = last_before(space, end_of(stretch));

@@ -20,9 +20,6 @@ struct free_space {
 /* Overlap with space that is already free is E_CORRUPT, and changes nothing. */
 MUST_CHECK status free_space_add(struct free_space *space, struct stretch stretch);
 
-/* Takes `size` bytes from the lowest stretch that has them; false if none has. */
-bool free_space_take(uint64_t *address, struct free_space *space, uint64_t size);
-
 /* The lowest stretch of at least `size` bytes, left in place; false if there is none. */
 bool free_space_find(struct stretch *out, const struct free_space *space, uint64_t size);
 

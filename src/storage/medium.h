@@ -2,7 +2,7 @@
  * that becomes the next one.
  *
  * A commit never overwrites what the last one needs, except by patches: small writes, each of which
- * leaves a valid file behind it. Reads do not see the batch until medium_commit has written it. */
+ * leaves a valid file behind it. Only after medium_commit are reads sure to see the batch. */
 #pragma once
 
 #include "base/cursor.h"
@@ -69,6 +69,9 @@ MUST_CHECK status medium_read_verified(const uint8_t **out, struct medium *mediu
                                        size_t size, const char *what,
                                        bool (*verify)(struct bytes block, const void *context),
                                        const void *context);
+
+/* After so many readings found damage: pauses and says yes, if a live writer may yet mend it. */
+bool medium_await_writer(const struct medium *medium, int attempts);
 
 /* For structures that are read straight from the storage. The range is not checked. */
 MUST_CHECK status medium_read_uncached(struct medium *medium, uint64_t address, void *bytes,

@@ -33,8 +33,6 @@ struct medium_batch {
     struct free_space padding;
 };
 
-typedef VECTOR(struct io_part) part_list;
-
 static status open_batch(struct medium *medium)
 {
     if (!medium->batch)

@@ -193,18 +193,25 @@ static status find_verdict(verifier ***out, struct medium *medium, struct stretc
     return OK;
 }
 
+bool medium_await_writer(const struct medium *medium, int attempts)
+{
+    enum { ATTEMPTS_MAX = 100, PAUSE_NANOSECONDS = 1000000 };
+    if (!medium->follows_writer || attempts == ATTEMPTS_MAX)
+        return false;
+    (void)nanosleep(&(struct timespec){.tv_nsec = PAUSE_NANOSECONDS}, NULL);
+    return true;
+}
+
 /* A read that overlapped another process's write is whole when it is made again. */
 static status verify_patiently(bool *sound, struct medium *medium, struct stretch range,
                                const uint8_t *bytes, verifier *verify, const void *context)
 {
-    enum { ATTEMPTS = 100, PAUSE_NANOSECONDS = 1000000 };
     for (int attempt = 1;; attempt++) {
         *sound = verify((struct bytes){bytes, range.size}, context);
-        if (*sound || !medium->follows_writer || attempt == ATTEMPTS)
+        if (*sound || !medium_await_writer(medium, attempt))
             return OK;
         struct entry *entry;
         TRY(find_entry(&entry, medium->cache, range));
-        (void)nanosleep(&(struct timespec){.tv_nsec = PAUSE_NANOSECONDS}, NULL);
         entry->loaded = 0;
         TRY(load_up_to(medium, entry, range.size));
     }

@@ -135,7 +135,7 @@ static status memory_sync(struct storage *storage)
 static status memory_close(struct storage *storage)
 {
     struct memory_file *file = (struct memory_file *)storage;
-    struct failure first = {OK};
+    struct failure first = {0};
     (void)error_keep(&first, memory_publish(storage));
     (void)error_keep(&first, storage_close(file->backing));
     (void)error_keep(&first, image_free(&file->memory, H5FD_FILE_IMAGE_OP_FILE_CLOSE));
@@ -181,7 +181,7 @@ static status start_from_file(struct memory_file *file, enum storage_mode mode, 
                               enum storage_locking locking)
 {
     struct storage *source;
-    struct failure first = {OK};
+    struct failure first = {0};
     TRY(storage_open_posix(&source, file->storage.path, keeps_file ? mode : STORAGE_READ, locking));
     if (error_keep(&first, load(file, source)) && keeps_file)
         file->backing = source;

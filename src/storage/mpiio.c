@@ -196,7 +196,7 @@ status storage_open_mpiio(struct storage **out, const char *path, enum storage_m
     AUTO_FREE struct mpi_file *file = storage_new(sizeof *file, &mpiio_backend, path, mode);
     MPI_Info info = MPI_INFO_NULL;
     MPI_File handle = MPI_FILE_NULL;
-    struct failure first = {OK};
+    struct failure first = {0};
     status ready = file ? team_hints_restore(&info, hints) : FAIL(E_MEMORY, "out of memory");
     bool opens = error_keep(&first, team_agree(team, ready));
     if (opens)

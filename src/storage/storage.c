@@ -48,7 +48,7 @@ status storage_hand_over(struct storage **out, struct storage *storage, status o
         *out = storage;
         return OK;
     }
-    struct failure first = {OK};
+    struct failure first = {0};
     (void)error_keep(&first, opened);
     (void)error_keep(&first, storage_close(storage));
     return error_restore(&first);
@@ -215,30 +215,4 @@ status storage_recognise(struct storage *storage, const char *name, struct bytes
     return backend->recognise && !backend->record_name
                ? backend->recognise(storage, name, data, end)
                : OK;
-}
-
-static struct storage *below(struct storage *storage)
-{
-    return ((struct layer *)storage)->below;
-}
-
-status layer_transfer(struct storage *storage, enum io_direction direction, uint64_t offset,
-                      const struct io_part *parts, size_t count)
-{
-    return below(storage)->backend->transfer(below(storage), direction, offset, parts, count);
-}
-
-status layer_size(uint64_t *out, struct storage *storage)
-{
-    return storage_size(out, below(storage));
-}
-
-status layer_lock(struct storage *storage, enum lock_kind kind)
-{
-    return storage_lock(below(storage), kind);
-}
-
-status layer_handle(void **out, struct storage *storage, struct member_choice member)
-{
-    return storage_handle(out, below(storage), member);
 }

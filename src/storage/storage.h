@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "base/buffer.h"
+#include "base/memory.h"
 
 struct file_image;
 struct gate;
@@ -27,6 +28,8 @@ struct io_part {
     size_t size;
     void *bytes;
 };
+
+typedef VECTOR(struct io_part) part_list;
 
 /* Tells whether two paths name the same file. */
 struct file_identity {

@@ -60,19 +60,6 @@ void *arena_root(const struct arena *arena)
     return arena->head->root;
 }
 
-void spin_lock(atomic_uint *lock, struct team *team)
-{
-    struct wait wait = {0};
-    while (atomic_exchange_explicit(lock, 1, memory_order_acquire))
-        while (atomic_load_explicit(lock, memory_order_relaxed))
-            wait_pause_progressing(&wait, team);
-}
-
-void spin_unlock(atomic_uint *lock)
-{
-    atomic_store_explicit(lock, 0, memory_order_release);
-}
-
 status arena_lock(struct arena *arena)
 {
     struct arena_head *head = arena->head;

@@ -24,10 +24,6 @@ MUST_CHECK status arena_join(struct arena *out, struct team *team, uint64_t tick
 void arena_close(struct arena *arena);
 void *arena_root(const struct arena *arena);
 
-/* A lock in shared memory; zero is unlocked. */
-void spin_lock(atomic_uint *lock, struct team *team);
-void spin_unlock(atomic_uint *lock);
-
 /* Also maps whatever other ranks have added. On failure the lock is not held. */
 MUST_CHECK status arena_lock(struct arena *arena);
 void arena_unlock(struct arena *arena);

@@ -1,5 +1,6 @@
 #include "base/checked.h"
 #include "team/claims_state.h"
+#include "team/wait.h"
 
 /* The memory that the stages of one file may take. */
 static const uint64_t STAGE_BUDGET_PER_RANK = 16 * MIB, STAGE_BUDGET_LEAST = 32 * MIB;

@@ -1,6 +1,5 @@
 #include "team/gate.h"
 
-#include "team/arena.h"
 #include "team/wait.h"
 
 void gate_enter(struct gate *gate)

@@ -1,7 +1,6 @@
 /* Making teams from communicators, and ending them with MPI. */
 #include "team/mpi_setup.h"
 
-#include "base/checked.h"
 #include "base/profile.h"
 #include "base/settings.h"
 #include "base/workers.h"

@@ -104,6 +104,19 @@ void wait_pause_progressing(struct wait *wait, struct team *team)
     }
 }
 
+void spin_lock(atomic_uint *lock, struct team *team)
+{
+    struct wait wait = {0};
+    while (atomic_exchange_explicit(lock, 1, memory_order_acquire))
+        while (atomic_load_explicit(lock, memory_order_relaxed))
+            wait_pause_progressing(&wait, team);
+}
+
+void spin_unlock(atomic_uint *lock)
+{
+    atomic_store_explicit(lock, 0, memory_order_release);
+}
+
 status link_wait(struct team *team, MPI_Request *request)
 {
     PHASE(PHASE_WAITING);

@@ -15,6 +15,10 @@ MUST_CHECK status write_filtered(const struct job *job, struct piece *pieces, si
 MUST_CHECK status rebuild_chunks(const struct job *job, const struct piece *pieces, size_t count,
                                  bool locked);
 
+/* Where each piece's chunk lies, for a write in place. Those that have no storage claim it. */
+MUST_CHECK status pieces_place(uint64_t addresses[], const struct job *job,
+                               const struct piece *pieces, size_t count);
+
 /* Finds the job's contiguous storage; a write claims it if there is none. */
 MUST_CHECK status contiguous_locate(struct job *job);
 

@@ -13,8 +13,6 @@ struct bench {
     struct buffer encoded[2]; /* For the batch being written and the one being encoded. */
 };
 
-typedef VECTOR(struct io_part) part_list;
-
 /* Kept from one job to the next while it is small, so that short transfers allocate nothing. */
 struct workspace {
     struct cutter cutter;

@@ -1,6 +1,5 @@
 #include "transfer/meeting.h"
 
-#include "base/checked.h"
 #include "transfer/collective.h"
 #include "transfer/flush.h"
 #include "transfer/open.h"

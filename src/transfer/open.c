@@ -1,7 +1,5 @@
 #include "transfer/open.h"
 
-#include <time.h>
-
 #include "base/checked.h"
 #include "report/report.h"
 
@@ -67,15 +65,13 @@ static status share(struct file **out, struct file *file, const struct open_requ
 /* A live writer may lengthen the file, or rewrite the superblock, in the middle of a reading. */
 static status load_patiently(status (*load)(struct file *file), struct file *file)
 {
-    enum { ATTEMPTS = 100, PAUSE_NANOSECONDS = 1000000 };
     for (int attempt = 1;; attempt++) {
         status loaded = load(file);
-        if ((loaded != E_TRUNCATED && loaded != E_CORRUPT) || !file->medium.follows_writer ||
-            attempt == ATTEMPTS)
+        if ((loaded != E_TRUNCATED && loaded != E_CORRUPT) ||
+            !medium_await_writer(&file->medium, attempt))
             return loaded;
         error_clear();
         medium_forget(&file->medium);
-        (void)nanosleep(&(struct timespec){.tv_nsec = PAUSE_NANOSECONDS}, NULL);
     }
 }
 

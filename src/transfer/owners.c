@@ -1,7 +1,5 @@
 #include "transfer/owners.h"
 
-#include "base/checked.h"
-
 struct request {
     struct digest chunk;
     uint64_t weight;

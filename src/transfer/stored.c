@@ -55,7 +55,7 @@ static status allocate_early(struct object *object, const struct dataset *datase
     TRY(job_begin(&job, file, true));
     TRY(job_aim(&job, object, 0));
     TRY(small_io_settle(file));
-    job.mode = file->committing ? TOGETHER : ALONE;
+    job.mode = file_claim_mode(file);
     if (dataset->layout.kind == H5D_CONTIGUOUS)
         return contiguous_locate(&job);
     const struct grid *grid = &job.cutter->grid;
@@ -91,7 +91,7 @@ static status refit_chunks(struct object *object)
     TRY(job_begin(&job, object->file, true));
     TRY(job_measure(&job, object));
     TRY(small_io_settle(object->file));
-    job.mode = object->file->committing ? TOGETHER : ALONE;
+    job.mode = file_claim_mode(object->file);
     job.exclusive = job.trimming = true;
     CLEANUP(chunk_list_free) struct chunk_list chunks = {0};
     TRY(dataset_chunks(&chunks, job.dataset));

@@ -34,11 +34,12 @@ static void step_take(struct free_space *space)
     uint64_t length = 0;
     while (end < SPAN && length < size)
         length = is_free[end++] ? length + 1 : 0;
-    uint64_t address = 0;
-    assert_int_equal(free_space_take(&address, space, size), length == size);
+    struct stretch found;
+    assert_int_equal(free_space_find(&found, space, size), length == size);
     if (length == size) {
-        assert_int_equal(address, end - size);
-        memset(is_free + address, false, size);
+        assert_int_equal(found.address, end - size);
+        free_space_take_from(space, found, size);
+        memset(is_free + found.address, false, size);
     }
 }
 
