@@ -80,9 +80,8 @@ static uint64_t object_size(size_t value_size)
     return OBJECT_PREFIX + round_up(value_size, ALIGNMENT);
 }
 
-uint64_t collection_size_for(size_t value_size, struct widths widths)
+uint64_t collection_size_for(size_t value_size)
 {
-    (void)widths;
     return max_u64(COLLECTION_SMALLEST, COLLECTION_PREFIX + object_size(value_size));
 }
 
@@ -116,10 +115,8 @@ status collection_begin(struct collection_builder *builder, uint64_t size, struc
     return end_with_free_space(builder);
 }
 
-status collection_add(uint32_t *index, struct collection_builder *builder, struct bytes value,
-                      struct widths widths)
+status collection_add(uint32_t *index, struct collection_builder *builder, struct bytes value)
 {
-    (void)widths;
     *index = 0;
     uint64_t room = builder->size - builder->used;
     if (builder->count == COLLECTION_OBJECTS_MAX || value.size > room ||

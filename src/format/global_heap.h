@@ -20,7 +20,7 @@ MUST_CHECK status collection_decode_strictly(collection_objects *out, struct byt
                                              struct widths widths);
 
 /* The smallest collection that holds one value of this size. */
-uint64_t collection_size_for(size_t value_size, struct widths widths);
+uint64_t collection_size_for(size_t value_size);
 
 /* A collection being filled. `image` is always the valid start of it; the rest is zero. */
 struct collection_builder {
@@ -38,4 +38,4 @@ MUST_CHECK status collection_begin(struct collection_builder *builder, uint64_t 
 
 /* *index is zero if the value does not fit. Bytes of the image before `used` do not change. */
 MUST_CHECK status collection_add(uint32_t *index, struct collection_builder *builder,
-                                 struct bytes value, struct widths widths);
+                                 struct bytes value);

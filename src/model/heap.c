@@ -97,7 +97,7 @@ static status begin_collection(struct heap *heap, size_t value_size)
     struct file *file = heap->file;
     TRY(heap_flush(file));
     heap->address = 0;
-    uint64_t size = max_u64(heap->next_size, collection_size_for(value_size, file->medium.widths));
+    uint64_t size = max_u64(heap->next_size, collection_size_for(value_size));
     TRY(collection_begin(&heap->builder, size, file->medium.widths));
     uint64_t address;
     TRY(place_collection(&address, file, size));
@@ -111,15 +111,14 @@ static status begin_collection(struct heap *heap, size_t value_size)
 static status put_value(struct heap_id *out, void *context, struct bytes value)
 {
     struct heap *heap = context;
-    struct widths widths = heap->file->medium.widths;
     *out = value.size == 0 ? heap->empty : (struct heap_id){0};
     if (out->index != 0)
         return OK;
     if (heap->address != 0 && can_add(heap))
-        TRY(collection_add(&out->index, &heap->builder, value, widths));
+        TRY(collection_add(&out->index, &heap->builder, value));
     if (out->index == 0) {
         TRY(begin_collection(heap, value.size));
-        TRY(collection_add(&out->index, &heap->builder, value, widths));
+        TRY(collection_add(&out->index, &heap->builder, value));
     }
     out->address = heap->address;
     heap->unflushed = true;

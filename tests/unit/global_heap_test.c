@@ -27,9 +27,9 @@ static void the_bytes_are_those_that_stock_writes(void **state)
                                    "\0\0\0\0\0\0\0\0\xa8\x0f\0\0\0\0\0\0";
     static const char *const values[] = {"hello", "", "abcdefghi"};
     struct collection_builder builder = {0};
-    assert_done(collection_begin(&builder, collection_size_for(5, widths), widths));
+    assert_done(collection_begin(&builder, collection_size_for(5), widths));
     for (uint32_t i = 0, index; i < 3; i++) {
-        assert_done(collection_add(&index, &builder, text(values[i]), widths));
+        assert_done(collection_add(&index, &builder, text(values[i])));
         assert_int_equal(index, i + 1);
     }
     assert_int_equal(builder.image.size, sizeof expected - 1);
@@ -49,9 +49,9 @@ static void collections_fill_up_and_read_back(void **state)
     for (size_t size = 0; size < sizeof pattern; size += size < 100 || size > 4030 ? 1 : 131) {
         struct bytes value = {pattern, size};
         uint32_t index;
-        assert_done(collection_begin(&builder, collection_size_for(size, widths), widths));
+        assert_done(collection_begin(&builder, collection_size_for(size), widths));
         do
-            assert_done(collection_add(&index, &builder, value, widths));
+            assert_done(collection_add(&index, &builder, value));
         while (index > 0);
         assert_int_equal(builder.count, (builder.size - 16) / (16 + (size + 7) / 8 * 8));
         assert_true(builder.count > 0);
@@ -73,10 +73,10 @@ static void limits_are_kept(void **state)
     uint32_t index;
     assert_int_equal(collection_begin(&builder, 1 << 16, (struct widths){4, 2}), E_LIMIT);
     assert_done(collection_begin(&builder, 1 << 21, widths));
-    assert_done(collection_add(&index, &builder, (struct bytes){NULL, SIZE_MAX}, widths));
+    assert_done(collection_add(&index, &builder, (struct bytes){NULL, SIZE_MAX}));
     assert_int_equal(index, 0);
     do
-        assert_done(collection_add(&index, &builder, text(""), widths));
+        assert_done(collection_add(&index, &builder, text("")));
     while (index > 0);
     assert_int_equal(builder.count, COLLECTION_OBJECTS_MAX);
     buffer_free(&builder.image);
@@ -99,8 +99,8 @@ static void damage_is_reported(void **state)
     AUTO_FREE collection_objects objects = {0};
     uint32_t index;
     assert_done(collection_begin(&builder, COLLECTION_SMALLEST, widths));
-    assert_done(collection_add(&index, &builder, text("one"), widths));
-    assert_done(collection_add(&index, &builder, text("two"), widths));
+    assert_done(collection_add(&index, &builder, text("one")));
+    assert_done(collection_add(&index, &builder, text("two")));
     for (size_t i = 0; i < sizeof damages / sizeof *damages; i++) {
         complete(&whole, &builder);
         whole.data[damages[i].at] = damages[i].value;
