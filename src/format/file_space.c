@@ -163,13 +163,31 @@ status file_space_find_trailer(uint64_t *out, struct medium *medium)
     return OK;
 }
 
+static status check_apart(const stretch_list *stretches)
+{
+    CLEANUP(free_space_free) struct free_space all = {0};
+    VECTOR_EACH (stretch, stretches)
+        TRY(free_space_add(&all, *stretch));
+    return OK;
+}
+
 status file_space_take_trailer(struct medium *medium)
 {
     struct space_record record = space_record_empty(ADDR_UNDEF);
     TRY(file_space_find_trailer(&record.managers[0], medium));
     if (record.managers[0] == ADDR_UNDEF)
         return OK;
-    TRY(file_space_take_up(medium, &record));
+    size_t released = medium->released.count;
+    status taken = file_space_take_up(medium, &record);
+    if (taken == OK)
+        taken = check_apart(&medium->released);
+    if (taken == E_CORRUPT) { /* A trailer is only a hint, and the file is whole without it. */
+        medium->released.count = released;
+        free_space_free(&medium->tails);
+        error_clear();
+    } else {
+        TRY(taken);
+    }
     return storage_write(medium->storage, record.managers[0], "", 1);
 }
 

@@ -124,6 +124,12 @@ static void free_with_items(struct table *table)
     table_free(table);
 }
 
+/* If not, its free space may lie beyond the last commit's end, and must not be listed. */
+static bool is_as_committed(const struct file *file)
+{
+    return file->claims && file->broken.code == OK && claims_end(file->claims) == file->medium.end;
+}
+
 status file_dispose(struct file *file)
 {
     struct file **link = &files;
@@ -140,7 +146,7 @@ status file_dispose(struct file *file)
     free_with_items(&file->own_extents);
     heap_free(TAKE(file->heap));
     struct failure first = {0};
-    if (file->claims && file->team->rank == 0 && file->broken.code == OK)
+    if (is_as_committed(file) && file->team->rank == 0)
         (void)error_keep(&first, superblock_end_updates(&file->superblock, &file->medium));
     struct storage *storage = TAKE(file->medium.storage);
     if (storage)

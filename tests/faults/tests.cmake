@@ -40,6 +40,8 @@ register_fault_test(inject/spread inject 2 TUTTI_RANKS_PER_HOST=1 FAULTS_ONLY=si
     FAULTS_TRIES=2)
 register_fault_test(inject/strings inject 2 FAULTS_ONLY=overwrite_strings/stock_latest FAULTS_KIND=1
     FAULTS_FULL=1)
+register_fault_test(inject/unstored inject 2 FAULTS_ONLY=overwrite_compressed/stock_earliest
+    FAULTS_KIND=3 FAULTS_FULL=1)
 register_fault_test(inject/threads inject 0 TUTTI_THREADS=4 FAULTS_ONLY=bulk/v110 FAULTS_KIND=2
     FAULTS_TRIES=2)
 register_test(faults/growth COMMAND ${harness}/serial $<TARGET_FILE:faults_growth> 0)
