@@ -13,7 +13,7 @@ struct arena_head {
         size_t size;
         int id;
     } segments[ARENA_SEGMENTS_MAX];
-    _Alignas(SEGMENT_ALIGNMENT) char root[];
+    _Alignas(CACHE_LINE) char root[];
 };
 
 static bool is_shared(const struct team *team)

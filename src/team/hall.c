@@ -9,7 +9,7 @@
 #include "team/segment.h"
 #include "team/wait.h"
 
-enum { CACHE_LINE = 64, CALL_WORDS = 7 };
+enum { CALL_WORDS = 7 };
 
 /* A rank can be at most one reduction ahead of another, so two of these take turns. */
 struct offer {

@@ -24,8 +24,7 @@ status segment_attach(struct segment *out, int id, size_t size)
 status segment_create(struct segment *out, size_t size, bool shared)
 {
     if (!shared) {
-        *out = (struct segment){aligned_alloc(SEGMENT_ALIGNMENT, round_up(size, SEGMENT_ALIGNMENT)),
-                                size, -1};
+        *out = (struct segment){aligned_alloc(CACHE_LINE, round_up(size, CACHE_LINE)), size, -1};
         REQUIRE_MEMORY(out->bytes);
         return OK;
     }

@@ -1,4 +1,4 @@
-/* Memory that the ranks of one host can share. It starts zeroed if it is shared.
+/* Memory that the ranks of one host can share. It starts on a cache line, and is zeroed if shared.
  *
  * System V segments are used because they can be attached after being marked for removal, so a
  * killed job leaves nothing behind, and because a small /dev/shm does not limit them. */
@@ -7,8 +7,6 @@
 #include <stddef.h>
 
 #include "base/error.h"
-
-enum { SEGMENT_ALIGNMENT = 64 }; /* A cache line. */
 
 struct segment {
     void *bytes; /* NULL when not attached. */

@@ -8,8 +8,6 @@
 #include "transfer/exchange.h"
 #include "transfer/parcel.h"
 
-enum { CACHE_LINE = 64 };
-
 /* A failure only leaves the write to go the usual way. */
 static bool fill_pouch(struct pouch *pouch, const struct job *job, const struct piece *piece)
 {

@@ -49,6 +49,28 @@ static void copy_rows(struct rows to, struct rows from, size_t size, uint64_t co
     }
 }
 
+/* The processor foresees neither where such a row starts nor that it goes on. */
+static bool gains_by_prefetching(const struct view *memory, const struct span *span)
+{
+    size_t size = span->length * memory->element_size;
+    return memory->kind == IN_MEMORY && size >= 2 * CACHE_LINE && size <= KIB &&
+           span->memory_step > span->length && span[1].length == span->length &&
+           span[1].count == span->count;
+}
+
+/* Asks for the next span's rows in the caller's buffer meanwhile. */
+static void copy_prefetching(struct rows to, struct rows from, const struct span *span,
+                             struct view memory)
+{
+    struct rows next = rows_of(&memory, span + 1);
+    size_t size = span->length * memory.element_size;
+    for (uint64_t i = 0; i < span->count; i++) {
+        for (size_t at = 0; at < size + CACHE_LINE - 1; at += CACHE_LINE)
+            __builtin_prefetch(next.at + i * next.step + min_u64(at, size - 1), 0, 2);
+        memcpy(to.at + i * to.step, from.at + i * from.step, size);
+    }
+}
+
 status spans_copy(struct view to, struct view from, struct spans spans,
                   const struct conversion *conversion, bool clear)
 {
@@ -57,6 +79,11 @@ status spans_copy(struct view to, struct view from, struct spans spans,
     for (const struct span *span = spans.items; spans.count-- > 0; span++) {
         struct rows target = rows_of(&to, span), source = rows_of(&from, span);
         size_t size = span->length * to.element_size;
+        const struct view *memory = to.kind == IN_MEMORY ? &to : &from;
+        if (!conversion && spans.count > 0 && gains_by_prefetching(memory, span)) {
+            copy_prefetching(target, source, span, *memory);
+            continue;
+        }
         if (!conversion) {
             copy_rows(target, source, size, span->count);
             continue;
