@@ -23,7 +23,7 @@ static void place(struct table *table, struct table_slot slot)
 
 status table_add(struct table *table, uint64_t hash, void *item)
 {
-    if (4 * (table->count + 1) > 3 * table->capacity) {
+    if (2 * (table->count + 1) > table->capacity) {
         struct table grown = {.capacity = table->slots ? 2 * table->capacity : SMALLEST_CAPACITY};
         grown.slots = calloc(grown.capacity, sizeof *grown.slots);
         REQUIRE_MEMORY(grown.slots);

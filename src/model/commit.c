@@ -3,6 +3,7 @@
 
 #include <time.h>
 
+#include "base/checked.h"
 #include "model/dataset_commit.h"
 #include "model/edit_record.h"
 #include "model/extent.h"
@@ -175,6 +176,30 @@ static unsigned turn_of(const struct commit *commit, const struct object *object
     return object->fate.links > object->header.link_count ? TURN_GAINS_LINKS : TURN_LOSES_LINKS;
 }
 
+static void prefetch(const void *start, size_t size)
+{
+    for (size_t at = 0; start && at < size; at += CACHE_LINE)
+        __builtin_prefetch((const char *)start + at);
+}
+
+/* Thousands of new objects outgrow the processor's cache, and each is a chain of pointers. */
+static void prefetch_before(const struct file *file, size_t index)
+{
+    if (index < 4)
+        return;
+    prefetch(file->edited.items[index - 4], sizeof(struct object));
+    const struct object *soon = file->edited.items[index - 2];
+    prefetch(soon->header.messages.items, soon->header.messages.count * sizeof(struct message));
+    prefetch(soon->links.first, sizeof(struct link_edit));
+    prefetch(soon->attributes.first, sizeof(struct attribute));
+    prefetch(soon->attributes.last, sizeof(struct attribute));
+    const struct object *next = file->edited.items[index - 1];
+    if (next->attributes.count > 2) {
+        prefetch(next->attributes.first->next, sizeof(struct attribute));
+        prefetch(next->attributes.last->previous, sizeof(struct attribute));
+    }
+}
+
 static status write_objects(struct commit *commit)
 {
     struct file *file = commit->file;
@@ -182,6 +207,7 @@ static status write_objects(struct commit *commit)
     REQUIRE_MEMORY(turns);
     for (size_t i = file->edited.count; i-- > 0;) {
         struct object *object = file->edited.items[i];
+        prefetch_before(file, i);
         turns[i] =
             (uint8_t)(object->fate.doomed || object_is_new(object) ? TURNS
                                                                    : turn_of(commit, object));
