@@ -22,6 +22,12 @@ struct gate {
 void gate_enter(struct gate *gate);
 void gate_leave(struct gate *gate);
 
+/* Whether another rank is writing too. */
+static inline bool gate_is_crowded(const struct gate *gate)
+{
+    return gate->state->passing > 1;
+}
+
 /* Waits until no other rank is writing. False if there is no gate, or writes may go round it. */
 bool gate_hold(struct gate *gate);
 void gate_release(struct gate *gate);
