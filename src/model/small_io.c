@@ -164,7 +164,7 @@ static status write_locked(struct waiting *waiting, struct file *file, struct io
 {
     if (!waiting->stage && !waiting->stopped && ++waiting->writes > WRITES_BEFORE_WAITING)
         TRY(claims_stage_create(&waiting->stage, file->claims, WINDOWS * sizeof(struct pane),
-                                false));
+                                STAGE_ALWAYS));
     if (!waiting->stage || waiting->stopped || part.size > SMALL_TRANSFER) {
         TRY(write_out_locked(waiting, file, part.offset, part.size));
         return storage_write_parts(file->medium.storage, &part, 1);

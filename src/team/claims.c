@@ -3,7 +3,8 @@
 #include "team/wait.h"
 
 /* The memory that the stages of one file may take. */
-static const uint64_t STAGE_BUDGET_PER_RANK = 16 * MIB, STAGE_BUDGET_LEAST = 32 * MIB;
+static const uint64_t STAGE_BUDGET_PER_RANK = 16 * MIB, STAGE_BUDGET_LEAST = 32 * MIB,
+                      STAGE_BUDGET_WIDE = 256 * MIB;
 
 static bool owns_arena(const struct team *team)
 {
@@ -208,7 +209,7 @@ status claims_extend_together(uint64_t *address, bool *more, struct claims *clai
 }
 
 static status stage_create_locked(uint64_t *stage, struct claims *claims, size_t size,
-                                  bool budgeted)
+                                  enum stage_need need)
 {
     struct interval *interval = &claims->root->interval;
     for (size_t i = 0; i < SPARE_SIZES; i++) {
@@ -218,20 +219,23 @@ static status stage_create_locked(uint64_t *stage, struct claims *claims, size_t
             return OK;
         }
     }
-    uint64_t budget = max_u64(STAGE_BUDGET_LEAST, STAGE_BUDGET_PER_RANK * claims->team->size);
-    if (budgeted && (size > STAGE_BUDGET_LEAST || interval->stage_bytes + size > budget))
+    uint64_t least = need == STAGE_AGAIN ? STAGE_BUDGET_WIDE : STAGE_BUDGET_LEAST;
+    uint64_t budget = max_u64(least, STAGE_BUDGET_PER_RANK * claims->team->size);
+    bool budgeted = need != STAGE_ALWAYS;
+    if (budgeted && (size > least || interval->stage_bytes + size > budget))
         return OK;
     interval->stage_bytes += budgeted ? size : 0;
     return arena_allocate(stage, &claims->arena, size);
 }
 
-status claims_stage_create(uint64_t *stage, struct claims *claims, size_t size, bool budgeted)
+status claims_stage_create(uint64_t *stage, struct claims *claims, size_t size,
+                           enum stage_need need)
 {
     *stage = 0;
     if (!claims->team->one_host)
         return OK;
     TRY(arena_lock(&claims->arena));
-    return unlocking(claims, stage_create_locked(stage, claims, size, budgeted));
+    return unlocking(claims, stage_create_locked(stage, claims, size, need));
 }
 
 /* With more sizes in use than there are chains, the memory waits for the next commit. */

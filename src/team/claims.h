@@ -79,10 +79,15 @@ uint64_t claims_end(const struct claims *claims);
 bool claims_unpublished(const struct team *team);
 MUST_CHECK status claims_publish(struct team *team); /* Collective. */
 
-/* Memory for a stage. *stage is zero across hosts, or if `budgeted` and stages already take all
- * the memory that they may. */
+enum stage_need {
+    STAGE_FIRST,
+    STAGE_AGAIN,  /* The chunk has been stored since the last commit, so more memory is allowed. */
+    STAGE_ALWAYS, /* Outside the budget. */
+};
+
+/* Memory for a stage. *stage is zero across hosts, or if stages take all that they may. */
 MUST_CHECK status claims_stage_create(uint64_t *stage, struct claims *claims, size_t size,
-                                      bool budgeted);
+                                      enum stage_need need);
 MUST_CHECK status claims_stage_free(struct claims *claims, uint64_t stage, size_t size);
 uint8_t *claims_stage_bytes(const struct claims *claims, uint64_t stage);
 

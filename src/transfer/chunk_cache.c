@@ -2,12 +2,15 @@
 
 #include "base/checked.h"
 
-static const uint64_t LEAST_BUDGET = 32 * MIB;
+static const uint64_t LEAST_BUDGET = 32 * MIB, EARNED_BUDGET_MAX = 256 * MIB;
+
+enum { TRACES = 1 << 15 };
 
 static struct {
     struct table by_key;
     struct cached_chunk *oldest, *newest;
-    uint64_t bytes, turn;
+    uint64_t bytes, turn, earned;
+    uint32_t traces[TRACES]; /* Of chunks that have been decoded, by their keys. */
 } cache;
 
 void chunk_cache_begin(void)
@@ -56,6 +59,17 @@ static struct cached_chunk *find_room(size_t size, uint64_t budget)
     return malloc(sizeof *entry + size);
 }
 
+/* A program that reads a plane at a time comes back to a whole layer of chunks. Each that must be
+ * decoded again earns the cache room for it. */
+static uint64_t budget_for(const struct job *job, struct digest key)
+{
+    uint32_t *trace = &cache.traces[key.low % TRACES];
+    if (*trace == (uint32_t)key.high)
+        cache.earned += sizeof(struct cached_chunk) + job->chunk_size;
+    *trace = (uint32_t)key.high;
+    return max_u64(min_u64(LEAST_BUDGET + cache.earned, EARNED_BUDGET_MAX), job->cache_bytes);
+}
+
 struct cached_chunk *chunk_cache_place(const struct job *job, const struct piece *piece,
                                        const struct source *source)
 {
@@ -69,7 +83,7 @@ struct cached_chunk *chunk_cache_place(const struct job *job, const struct piece
         return make_newest(entry);
     }
     bool wanted = piece->elements + piece->shared_elements <= job->cutter->grid.chunk_elements / 2;
-    entry = wanted ? find_room(job->chunk_size, max_u64(LEAST_BUDGET, job->cache_bytes)) : NULL;
+    entry = wanted ? find_room(job->chunk_size, budget_for(job, key)) : NULL;
     if (!entry)
         return NULL;
     *entry = (struct cached_chunk){.key = key, .file = job->file, .size = job->chunk_size};
@@ -89,6 +103,8 @@ void chunk_cache_drop(const struct file *file)
         if (entry->file == file)
             free(take_out(entry));
     }
-    if (!cache.oldest)
+    if (!cache.oldest) {
         table_free(&cache.by_key);
+        cache.earned = 0;
+    }
 }

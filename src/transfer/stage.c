@@ -37,7 +37,10 @@ static status open_stage(struct source *source, const struct job *job, const uin
 {
     struct claims *claims = job->file->claims;
     uint64_t stage;
-    TRY(claims_stage_create(&stage, claims, job->chunk_size, !is_compact(job->dataset)));
+    enum stage_need need = is_compact(job->dataset)    ? STAGE_ALWAYS
+                           : source->claim.version > 0 ? STAGE_AGAIN
+                                                       : STAGE_FIRST;
+    TRY(claims_stage_create(&stage, claims, job->chunk_size, need));
     if (!stage) {
         job->file->bytes_unstaged += job->chunk_size;
         return OK;
