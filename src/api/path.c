@@ -139,8 +139,10 @@ static status approach(struct site *site, const struct location **from, const ch
 static status follow(struct location *out, const struct location *from, const char *name,
                      struct route *route)
 {
-    if (name[0] == '.' && !name[1]) /* As for nearly every attribute. */
-        return object_ready(from->object) == OK ? location_copy(out, from) : error_latest()->code;
+    if (name[0] == '.' && !name[1]) { /* As for nearly every attribute. */
+        TRY(object_ready(from->object));
+        return location_copy(out, from);
+    }
     AUTO_SITE struct site site = {0};
     TRY(approach(&site, &from, name, route));
     return step(out, from, site.name, route, &site.pool);
