@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/checked.h"
 #include "base/pool.h"
 #include "repack/calls.h"
 
@@ -58,3 +59,13 @@ MUST_CHECK status forms_share_chunks(bool *out, const struct form *a, const stru
 
 /* Appends the layout and the filters, as -l and -f spell them. */
 MUST_CHECK status form_describe(struct buffer *out, const struct form *form);
+
+/* UINT64_MAX if there are more. */
+static inline uint64_t elements_of(const hsize_t sides[], unsigned rank)
+{
+    uint64_t count = 1;
+    for (unsigned d = 0; d < rank; d++)
+        if (!checked_mul(&count, count, sides[d]))
+            return UINT64_MAX;
+    return count;
+}

@@ -15,15 +15,6 @@ struct storage {
     unsigned filter_count;
 };
 
-static uint64_t elements_of(const hsize_t chunk[], unsigned rank)
-{
-    uint64_t count = 1;
-    for (unsigned d = 0; d < rank; d++)
-        if (!checked_mul(&count, count, chunk[d]))
-            return UINT64_MAX;
-    return count;
-}
-
 /* Halves the longest side until the chunk is small enough: near-cubes serve a slice along any axis.
  * The last side counts for a quarter, since long rows copy faster and compress better. */
 static void choose_chunk(hsize_t chunk[], const struct form *source)

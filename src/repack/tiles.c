@@ -49,20 +49,11 @@ static double work_along(const struct search *search, unsigned d, uint64_t side)
            touches(side, search->grains[1][d], extent);
 }
 
-static uint64_t product(const hsize_t sides[], unsigned rank)
-{
-    uint64_t count = 1;
-    for (unsigned d = 0; d < rank; d++)
-        if (!checked_mul(&count, count, sides[d]))
-            return UINT64_MAX;
-    return count;
-}
-
 /* Makes the change of one side that saves the most work for the memory that it adds. */
 static bool grow_for_less_work(const struct search *search, uint64_t most_elements)
 {
     struct tiling *tiling = search->tiling;
-    uint64_t room = most_elements / product(tiling->tile, tiling->rank), best_side = 0;
+    uint64_t room = most_elements / elements_of(tiling->tile, tiling->rank), best_side = 0;
     unsigned best = 0;
     double best_worth = 0;
     for (unsigned d = tiling->rank; d-- > 0 && room > 1;) {
@@ -89,7 +80,8 @@ static bool grow_for_less_work(const struct search *search, uint64_t most_elemen
 static uint64_t elements_within(uint64_t bytes, const struct search *search, size_t element_size)
 {
     unsigned rank = search->tiling->rank;
-    uint64_t grain = min_u64(product(search->grains[0], rank), product(search->grains[1], rank));
+    uint64_t grain =
+        min_u64(elements_of(search->grains[0], rank), elements_of(search->grains[1], rank));
     return min_u64(bytes / element_size, min_u64(grain, bytes) * TILE_CHUNKS_MAX);
 }
 
@@ -108,7 +100,7 @@ void tiling_choose(struct tiling *out, const struct form *from, const struct for
         continue;
     uint64_t usual = elements_within(usual_bytes, &search, from->element_size);
     for (unsigned d = out->rank; d-- > 0;) {
-        uint64_t room = max_u64(usual / product(out->tile, out->rank), 1);
+        uint64_t room = max_u64(usual / elements_of(out->tile, out->rank), 1);
         out->tile[d] = min_u64(out->tile[d] * room, out->dims[d]);
     }
 }
@@ -139,7 +131,7 @@ bool tile_next(struct box *tile, const struct tiling *tiling, const struct box *
 
 uint64_t box_elements(const struct box *box, unsigned rank)
 {
-    return product(box->count, rank);
+    return elements_of(box->count, rank);
 }
 
 static int compare_rows(const void *a, const void *b, void *width)
